@@ -1,0 +1,1 @@
+"""Ray Serve wrappers and the application graph."""

@@ -1,0 +1,151 @@
+"""Documents as callers write them and read them back."""
+
+import json
+import re
+from collections.abc import Mapping
+from typing import Annotated, Any, Literal, Self
+
+from pydantic import (
+    AfterValidator,
+    AliasChoices,
+    BaseModel,
+    BeforeValidator,
+    ConfigDict,
+    Field,
+    JsonValue,
+    ValidationError,
+)
+
+from hopscout.errors import InvalidInput, LimitExceeded, explain
+from hopscout.settings import Limits
+from hopscout.text import encodable, shorten
+
+_CONTROL = re.compile(r"[\x00-\x1f\x7f\ud800-\udfff]")
+
+
+def _checked_name(name: str) -> str:
+    if not name.strip():
+        raise ValueError("must not be empty")
+    if _CONTROL.search(name):
+        raise ValueError("must not hold a control character or a lone surrogate")
+    return name
+
+
+def _number_as_text(value: object) -> object:
+    return str(value) if type(value) is int else value
+
+
+def _storable(metadata: dict[str, JsonValue]) -> dict[str, JsonValue]:
+    # Raises ValueError on NaN and infinity, which no store or client would read back.
+    cleaned: dict[str, JsonValue] = json.loads(
+        encodable(json.dumps(metadata, ensure_ascii=False, allow_nan=False))
+    )
+    return cleaned
+
+
+Name = Annotated[str, BeforeValidator(_number_as_text), AfterValidator(_checked_name)]
+Text = Annotated[str, AfterValidator(encodable)]
+Metadata = Annotated[dict[str, JsonValue], AfterValidator(_storable)]
+
+
+class Strict(BaseModel):
+    """Input from a caller: an unknown field is an error, not something to ignore."""
+
+    model_config = ConfigDict(extra="forbid", frozen=True)
+
+    @classmethod
+    def parse(cls, value: object) -> Self:
+        try:
+            return cls.model_validate(value)
+        except ValidationError as error:
+            raise InvalidInput(explain(error)) from None
+
+
+class DocumentInput(Strict):
+    """`acl`: null lets the whole tenant read, [] nobody; left out, the document keeps the ACL it had."""
+
+    id: Name = Field(validation_alias=AliasChoices("id", "_id"))
+    text: Text
+    title: Annotated[Text | None, BeforeValidator(_number_as_text)] = None
+    metadata: Metadata | None = None
+    acl: list[Name] | None = None
+
+    def check(self, limits: Limits) -> Self:
+        check_document_id(self.id, limits)
+        check_metadata(self.metadata, limits)
+        return self
+
+
+class DocumentPatch(Strict):
+    """Each field that is present replaces the document's own."""
+
+    metadata: Metadata | None = None
+    acl: list[Name] | None = None
+
+
+class Document(BaseModel):
+    collection: str
+    id: str
+    version: str
+    title: str
+    text: str
+    metadata: dict[str, Any]
+    acl: list[str] | None
+
+
+class DocumentSummary(BaseModel):
+    id: str
+    version: str
+    title: str
+    metadata: dict[str, Any]
+    acl: list[str] | None
+    chunks: int
+
+
+class DocumentPage(BaseModel):
+    documents: list[DocumentSummary]
+    next_cursor: str | None
+
+
+class Collection(BaseModel):
+    name: str
+    documents: int = Field(description="How many of its documents the caller may read.")
+    embedder: str
+    chunk_tokens: int
+
+
+class Outcome(BaseModel):
+    """What became of one document in a write or a deletion."""
+
+    id: str | None
+    status: Literal["created", "replaced", "unchanged", "deleted", "not_found", "failed"]
+    version: str | None = None
+    error: str | None = None
+
+    @classmethod
+    def refusal(cls, record: object, error: Exception) -> "Outcome":
+        fields = record if isinstance(record, Mapping) else getattr(record, "__dict__", {})
+        doc_id = _number_as_text(fields.get("id", fields.get("_id")))
+        return cls(
+            id=encodable(doc_id) if isinstance(doc_id, str) else None, status="failed", error=str(error)
+        )
+
+
+def check_document_id(doc_id: str, limits: Limits) -> None:
+    if len(doc_id) > limits.document_id_chars:
+        raise LimitExceeded(
+            f"The document id {shorten(doc_id, 30)!r} has {len(doc_id):,} characters; "
+            f"limits.document_id_chars is {limits.document_id_chars:,}"
+        )
+    try:
+        _checked_name(doc_id)
+    except ValueError as error:
+        raise InvalidInput(f"A document id {error}") from None
+
+
+def check_metadata(metadata: Mapping[str, Any] | None, limits: Limits) -> None:
+    size = len(json.dumps(metadata, ensure_ascii=False, separators=(",", ":")).encode())
+    if size > limits.metadata_bytes:
+        raise LimitExceeded(
+            f"The metadata takes {size:,} bytes; limits.metadata_bytes is {limits.metadata_bytes:,}"
+        )

@@ -1,0 +1,86 @@
+"""Every error that Hopscout raises on purpose. Each has one code and one HTTP status."""
+
+from typing import ClassVar
+
+from pydantic import ValidationError
+
+
+class HopscoutError(Exception):
+    code: ClassVar[str] = "internal_error"
+    status: ClassVar[int] = 500
+
+
+class InvalidInput(HopscoutError):
+    code = "invalid_input"
+    status = 400
+
+
+class LimitExceeded(InvalidInput):
+    code = "limit_exceeded"
+
+
+class BodyTooLarge(LimitExceeded):
+    code = "body_too_large"
+    status = 413
+
+
+class NotFound(HopscoutError):
+    code = "not_found"
+    status = 404
+
+
+class CollectionNotFound(NotFound):
+    code = "collection_not_found"
+
+
+class DocumentNotFound(NotFound):
+    code = "document_not_found"
+
+
+class Unavailable(HopscoutError):
+    """A part that the request needs is down. Trying again may help."""
+
+    code = "unavailable"
+    status = 503
+
+
+class Overloaded(Unavailable):
+    code = "overloaded"
+
+
+class ConfigError(HopscoutError):
+    code = "config_error"
+
+
+class ModelError(HopscoutError):
+    code = "model_error"
+
+
+class StorageError(HopscoutError):
+    code = "storage_error"
+
+
+class DataFolderBusy(StorageError):
+    code = "data_folder_busy"
+
+
+def error_from_code(code: str, message: str) -> HopscoutError:
+    """The error that a service reported, as the class that it would have in process."""
+    kinds = [HopscoutError]
+    for kind in kinds:
+        if kind.code == code:
+            return kind(message)
+        kinds.extend(kind.__subclasses__())
+    return HopscoutError(message)
+
+
+def explain(error: ValidationError) -> str:
+    """One line that names each bad field, without echoing its value."""
+    problems = []
+    for problem in error.errors():
+        field = ".".join(map(str, problem["loc"]))
+        message = problem["msg"].removeprefix("Value error, ")
+        if problem["type"] == "extra_forbidden":
+            message = "unknown name"
+        problems.append(f"{field}: {message}" if field else message)
+    return "; ".join(dict.fromkeys(problems))

@@ -1,0 +1,181 @@
+"""Metadata filters, with one meaning on every store.
+
+Metadata becomes typed entries, and a filter becomes a tree over four conditions on those entries.
+A store only translates the four, so users' keys never become its fields. The encodings here are
+part of the storage format.
+"""
+
+import hashlib
+import json
+import math
+import operator
+import re
+import struct
+from collections.abc import Callable, Iterator, Mapping
+from dataclasses import dataclass
+from datetime import UTC, datetime, timedelta
+from typing import Any
+
+from hopscout.errors import InvalidInput, LimitExceeded
+from hopscout.settings import Limits
+from hopscout.text import encodable, shorten
+
+ORDERED_STRING_BYTES = 48
+_DATE = re.compile(r"\d{4}-\d\d-\d\d([Tt ]\d\d:\d\d:\d\d(\.\d+)?([Zz]|[+-]\d\d:\d\d)?)?", re.ASCII)
+_EPOCH = datetime(1970, 1, 1, tzinfo=UTC)
+_COMPARISONS: dict[str, Callable[[bytes, bytes], bool]] = {
+    "gt": operator.gt,
+    "gte": operator.ge,
+    "lt": operator.lt,
+    "lte": operator.le,
+}
+
+
+@dataclass(frozen=True)
+class Entry:
+    """One value of one metadata field."""
+
+    field: str  # digest of the key and the value's type
+    term: str  # digest of those and the value: equal values have equal terms
+    order: bytes  # sorts as the value does, within its field
+
+
+@dataclass(frozen=True)
+class HasTerm:
+    terms: frozenset[str]
+
+
+@dataclass(frozen=True)
+class Compare:
+    field: str
+    operator: str
+    bound: bytes
+
+
+@dataclass(frozen=True)
+class Not:
+    condition: "Condition"
+
+
+@dataclass(frozen=True)
+class Group:
+    conditions: tuple["Condition", ...]  # never empty
+    needs_all: bool
+
+
+Condition = HasTerm | Compare | Not | Group
+
+
+def digest(*parts: str) -> str:
+    return hashlib.blake2b(json.dumps(parts).encode(), digest_size=16).hexdigest()
+
+
+def entries(metadata: Mapping[str, Any]) -> Iterator[Entry]:
+    """Nulls and nested objects are stored with the document, but have no entry."""
+    for key, value in metadata.items():
+        for element in value if isinstance(value, list) else [value]:
+            if isinstance(element, str | int | float):
+                yield _entry(key, element)
+
+
+def matches(condition: Condition, present: list[Entry]) -> bool:
+    match condition:
+        case HasTerm(terms):
+            return any(entry.term in terms for entry in present)
+        case Compare(field, name, bound):
+            return any(entry.field == field and _COMPARISONS[name](entry.order, bound) for entry in present)
+        case Not(inner):
+            return not matches(inner, present)
+        case Group(conditions, needs_all):
+            return (all if needs_all else any)(matches(inner, present) for inner in conditions)
+
+
+def parse_filter(source: object, limits: Limits) -> Condition | None:
+    return None if source is None or source == {} else _Parser(limits).clauses(source, depth=1)
+
+
+def _entry(key: str, value: str | int | float) -> Entry:
+    if isinstance(value, bool):
+        kind, exact, order = "boolean", str(value), bytes([value])
+    elif isinstance(value, int | float):
+        whole = isinstance(value, int) or value.is_integer()
+        kind, exact, order = "number", repr(int(value) if whole else value), _sortable_number(value)
+    elif (micros := _instant(value)) is not None:
+        kind, exact, order = "date", str(micros), (micros + 2**63).to_bytes(8)
+    else:
+        kind, exact = "string", encodable(value)
+        order = exact.encode()[:ORDERED_STRING_BYTES].ljust(ORDERED_STRING_BYTES, b"\0")
+    return Entry(digest(key, kind), digest(key, kind, exact), order)
+
+
+def _sortable_number(value: int | float) -> bytes:
+    clamped = float(max(-1e308, min(1e308, value))) + 0.0  # adding zero turns -0.0 into 0.0
+    bits = int.from_bytes(struct.pack(">d", clamped))
+    return (bits ^ (2**64 - 1) if clamped < 0 else bits | 2**63).to_bytes(8)
+
+
+def _instant(value: str) -> int | None:
+    if not _DATE.fullmatch(value):
+        return None
+    try:
+        moment = datetime.fromisoformat(value.upper())
+    except ValueError:
+        return None
+    return (moment.replace(tzinfo=moment.tzinfo or UTC) - _EPOCH) // timedelta(microseconds=1)
+
+
+class _Parser:
+    def __init__(self, limits: Limits) -> None:
+        self._limits = limits
+        self._values = 0
+
+    def clauses(self, source: object, depth: int) -> Condition:
+        if depth > self._limits.filter_depth:
+            raise LimitExceeded(
+                f"The filter nests too deeply; limits.filter_depth is {self._limits.filter_depth}"
+            )
+        if not isinstance(source, Mapping) or not source:
+            raise InvalidInput('A filter is an object that names a field, such as {"year": {"$gte": 2020}}')
+        return Group(tuple(self._clause(str(key), value, depth) for key, value in source.items()), True)
+
+    def _clause(self, key: str, value: object, depth: int) -> Condition:
+        if key in ("$and", "$or"):
+            if not isinstance(value, list) or not value:
+                raise InvalidInput(f"{key} takes a list of one or more filters")
+            return Group(tuple(self.clauses(inner, depth + 1) for inner in value), key == "$and")
+        if key.startswith("$"):
+            raise InvalidInput(f"Unknown filter operator {shorten(key)!r}: combine filters with $and or $or")
+        tests = value if isinstance(value, Mapping) and value else {"$eq": value}
+        return Group(tuple(self._test(key, str(name), operand) for name, operand in tests.items()), True)
+
+    def _test(self, key: str, name: str, operand: object) -> Condition:
+        if name in ("$eq", "$ne", "$in", "$nin"):
+            values = [operand] if name in ("$eq", "$ne") else operand
+            if not isinstance(values, list):
+                raise InvalidInput(f"{name} on {shorten(key)!r} takes a list")
+            self._count(len(values) or 1)
+            has = HasTerm(frozenset(self._operand(key, value).term for value in values))
+            return has if name in ("$eq", "$in") else Not(has)
+        if name.startswith("$") and name[1:] in _COMPARISONS:
+            self._count(1)
+            bound = self._operand(key, operand)
+            return Compare(bound.field, name[1:], bound.order)
+        raise InvalidInput(
+            f"Unknown filter operator {shorten(name)!r} on {shorten(key)!r}: "
+            "use $eq, $ne, $in, $nin, $gt, $gte, $lt or $lte"
+        )
+
+    def _count(self, values: int) -> None:
+        self._values += values
+        if self._values > self._limits.filter_values:
+            raise LimitExceeded(
+                f"The filter holds too many values; limits.filter_values is {self._limits.filter_values:,}"
+            )
+
+    @staticmethod
+    def _operand(key: str, value: object) -> Entry:
+        if isinstance(value, str | int) or (isinstance(value, float) and math.isfinite(value)):
+            return _entry(encodable(key), value)
+        raise InvalidInput(
+            f"The filter on {shorten(key)!r} needs a string, number, boolean or date; use $in for several values"
+        )

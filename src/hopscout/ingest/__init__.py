@@ -1,0 +1,1 @@
+"""Readers, chunking and the two-store write."""

@@ -1,0 +1,100 @@
+"""The two-store write. The stores share no transaction, so the order of these steps is the guarantee."""
+
+import asyncio
+import contextvars
+import logging
+import time
+from collections.abc import Coroutine, Mapping, Sequence
+from typing import Any, TypeVar
+
+from hopscout.errors import Unavailable
+from hopscout.protocols import TextStore, Vector, VectorStore
+from hopscout.records import Generation, Intent, Swap, new_id
+from hopscout.scope import Scope
+
+logger = logging.getLogger(__name__)
+Result = TypeVar("Result")
+
+# An intent this old is taken for a crash, so a commit gives up well before it could be swept.
+ABANDONED_AFTER_S = 3600
+
+
+class Committer:
+    def __init__(self, text: TextStore, vectors: VectorStore) -> None:
+        self._text = text
+        self._vectors = vectors
+        self._under_way: set[asyncio.Task[Any]] = set()
+
+    async def commit(
+        self, generation: Generation, swaps: Sequence[Swap], vectors: Mapping[str, Vector]
+    ) -> list[bool]:
+        """True for each swap that is now durable and visible; False where another write came first."""
+        return await self._to_the_end(self._commit(generation, swaps, vectors))
+
+    async def drop(self, generation: Generation) -> None:
+        await self._to_the_end(self._drop(generation))
+
+    async def sweep(self, dead_before: float = 0) -> None:
+        """Removes what crashed writes left. No write that began before `dead_before` is still running."""
+        for intent in await self._text.intents(max(dead_before, time.time() - ABANDONED_AFTER_S)):
+            await self._settle(intent)
+
+    async def drain(self) -> None:
+        await asyncio.gather(*self._under_way, return_exceptions=True)
+
+    async def _to_the_end(self, work: Coroutine[Any, Any, Result]) -> Result:
+        # A context of its own, because Serve cancels every call made in a departed request's context.
+        task = asyncio.create_task(work, context=contextvars.Context())
+        self._under_way.add(task)
+        task.add_done_callback(self._under_way.discard)
+        return await asyncio.shield(task)
+
+    async def _commit(
+        self, generation: Generation, swaps: Sequence[Swap], vectors: Mapping[str, Vector]
+    ) -> list[bool]:
+        written = [(swap.doc_id, swap.head.version) for swap in swaps if swap.head]
+        displaced = [(swap.doc_id, swap.expected) for swap in swaps if swap.expected]
+        intent = Intent(new_id(), generation, time.time(), (*written, *displaced))
+        await self._text.record_intent(intent)
+        if chunks := [chunk for swap in swaps if swap.head for chunk in swap.head.chunks()]:
+            await self._vectors.put(generation, chunks, [vectors[chunk.id] for chunk in chunks])
+            await self._text.put_chunks(generation, chunks)
+        if time.time() - intent.began > ABANDONED_AFTER_S / 2:
+            raise Unavailable("The stores took too long to accept the write; nothing was changed")
+        swapped = await self._text.swap_heads(generation, swaps)
+        losers = [
+            swap.expected if won else swap.head and swap.head.version
+            for swap, won in zip(swaps, swapped, strict=True)
+        ]
+        try:
+            await self._remove(generation, [version for version in losers if version])
+            await self._text.clear_intent(intent.id)
+        except Unavailable as error:
+            logger.warning(
+                "A write is done, but the versions it displaced are left to the sweeper: %s", error
+            )
+        return swapped
+
+    async def _drop(self, generation: Generation) -> None:
+        intent = Intent(new_id(), generation, time.time(), versions=())
+        await self._text.record_intent(intent)
+        await self._text.drop_generation(generation)
+        await self._settle(intent)
+
+    async def _settle(self, intent: Intent) -> None:
+        generation = intent.generation
+        if generation not in await self._text.generations(generation.tenant, [generation.name]):
+            await self._text.drop_generation(generation)
+            await self._vectors.drop_generation(generation)
+        elif intent.versions:
+            doc_ids = list({doc_id for doc_id, _ in intent.versions})
+            current = {head.version for head in await self._text.heads(Scope.for_writer(generation), doc_ids)}
+            await self._remove(
+                generation, [version for _, version in intent.versions if version not in current]
+            )
+        await self._text.clear_intent(intent.id)
+
+    async def _remove(self, generation: Generation, versions: list[str]) -> None:
+        if versions:
+            await self._text.remove_versions(generation, versions)
+            await self._vectors.remove_versions(generation, versions)

@@ -1,0 +1,94 @@
+"""Forms batches across requests, sized in tokens, and runs them off the event loop."""
+
+import asyncio
+import threading
+from collections import deque
+from collections.abc import Callable, Sequence
+from concurrent.futures import Future, ThreadPoolExecutor
+from dataclasses import dataclass
+from typing import Generic, TypeVar
+
+from hopscout.errors import Overloaded
+
+Item = TypeVar("Item")
+Output = TypeVar("Output")
+
+
+@dataclass(frozen=True)
+class _Job(Generic[Item, Output]):
+    item: Item
+    tokens: int
+    future: Future[Output]
+
+
+class TokenBatcher(Generic[Item, Output]):
+    """Nothing waits for a batch to fill: a free worker takes whatever has queued up meanwhile."""
+
+    def __init__(
+        self,
+        name: str,
+        run: Callable[[Sequence[Item]], Sequence[Output]],
+        *,
+        workers: int,
+        batch_tokens: int,
+        max_queued: int,
+    ) -> None:
+        self._name = name
+        self._run = run
+        self._batch_tokens = batch_tokens
+        self._max_queued = max_queued
+        self._queue: deque[_Job[Item, Output]] = deque()
+        self._lock = threading.Lock()
+        self._idle_workers = workers
+        self._pool = ThreadPoolExecutor(workers, thread_name_prefix=name)
+
+    async def submit(self, items: Sequence[Item], tokens: Sequence[int]) -> list[Output]:
+        jobs = [_Job[Item, Output](item, size, Future()) for item, size in zip(items, tokens, strict=True)]
+        with self._lock:
+            if len(self._queue) >= self._max_queued:
+                self._queue = deque(job for job in self._queue if not job.future.cancelled())
+            if len(self._queue) >= self._max_queued:
+                raise Overloaded(f"The {self._name}'s queue is full ({self._name}.max_queued)")
+            # Longest first: neighbours pad little, and the workers finish together.
+            self._queue.extend(sorted(jobs, key=lambda job: -job.tokens))
+            for _ in range(min(self._idle_workers, len(jobs))):
+                self._idle_workers -= 1
+                self._pool.submit(self._work)
+        try:
+            return await asyncio.gather(*(asyncio.wrap_future(job.future) for job in jobs))
+        finally:
+            for job in jobs:
+                job.future.cancel()
+
+    def _work(self) -> None:
+        while batch := self._next_batch():
+            self._settle(batch)
+
+    def _next_batch(self) -> list[_Job[Item, Output]]:
+        batch: list[_Job[Item, Output]] = []
+        longest = 0
+        with self._lock:
+            while self._queue:
+                padded_length = max(longest, self._queue[0].tokens)
+                if batch and padded_length * (len(batch) + 1) > self._batch_tokens:
+                    break
+                job = self._queue.popleft()
+                if job.future.set_running_or_notify_cancel():  # False if its caller has left
+                    batch.append(job)
+                    longest = padded_length
+            if not batch:
+                self._idle_workers += 1
+        return batch
+
+    def _settle(self, batch: list[_Job[Item, Output]]) -> None:
+        try:
+            outputs = list(zip(batch, self._run([job.item for job in batch]), strict=True))
+        except Exception as error:
+            if len(batch) == 1:
+                batch[0].future.set_exception(error)
+            else:
+                for job in batch:  # so that a bad item fails alone
+                    self._settle([job])
+        else:
+            for job, output in outputs:
+                job.future.set_result(output)

@@ -1,0 +1,118 @@
+"""Reads a model through sentence-transformers and writes its card, its tokenizer and its graph."""
+
+import logging
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+from tokenizers import Tokenizer
+
+from hopscout.errors import ModelError
+from hopscout.models.card import CARD_FILE, GRAPH_FILE, TOKENIZER_FILE, Card, Precision, Role
+from hopscout.models.graph import Encoder, Output, build_graph
+from hopscout.models.onnx_runtime import OnnxRuntime
+from hopscout.models.probes import PASSAGES, QUESTIONS
+from hopscout.models.torch_runtime import TorchRuntime
+
+logger = logging.getLogger(__name__)
+
+# How far a graph may stray from torch: 1 minus the correlation of their scores on the probes.
+_TOLERANCE = 0.0005
+_LARGEST_GRAPH_BYTES = 2**31 - 2**20  # protobuf's limit
+_LONGEST_WINDOW = 8192
+_ROBERTA_HEAD = {"classifier.dense": "pooler.dense", "classifier.out_proj": "classifier"}
+
+
+def export(role: Role, source: Path, target: Path, precisions: tuple[Precision, ...]) -> None:
+    """Keeps the first of `precisions` whose scores hold. If none does, the model runs on torch."""
+    reference = TorchRuntime(role, source, "cpu")
+    tokenizer = Tokenizer.from_str(reference.model.tokenizer.backend_tokenizer.to_str())
+    tokenizer.no_padding()
+    tokenizer.no_truncation()
+    tokenizer.save(str(target / TOKENIZER_FILE))
+    card = _describe(role, reference.model, tokenizer)
+    encoder = _as_encoder(role, reference.model) if precisions else None
+    for precision in precisions if encoder else ():
+        assert encoder is not None
+        graph = build_graph(encoder, int8=precision == "int8")
+        deviation = _deviation(role, reference, OnnxRuntime(graph), tokenizer, card.window)
+        if deviation <= _TOLERANCE:
+            (target / GRAPH_FILE).write_bytes(graph)
+            card = card.model_copy(update={"precision": precision, "deviation": deviation})
+            break
+    if precisions and card.precision is None:
+        logger.warning("The fused CPU path does not cover this %s, so it runs on torch, more slowly", role)
+    (target / CARD_FILE).write_text(card.model_dump_json())
+
+
+def _describe(role: Role, model: Any, tokenizer: Tokenizer) -> Card:
+    window = min(model.max_seq_length, _LONGEST_WINDOW)
+    if role == "reranker":
+        if model.num_labels != 1:
+            raise ModelError(f"A reranker gives one score a pair; this model gives {model.num_labels}")
+        prompt = model.prompts.get(model.default_prompt_name)
+        template = model.preprocess([("a", "a")], prompt=prompt)["input_ids"].shape[-1]
+        return Card(window=window, overhead=template - 2, dimension=1)
+    prompts = model.prompts
+    passage_prompt = prompts.get("document") or prompts.get("passage") or ""
+    return Card(
+        window=window,
+        overhead=len(tokenizer.encode(passage_prompt)),
+        dimension=model.get_embedding_dimension(),
+        query_prompt=prompts.get("query") or "",
+        passage_prompt=passage_prompt,
+    )
+
+
+def _as_encoder(role: Role, model: Any) -> Encoder | None:
+    """None for an architecture that the fused graph does not describe."""
+    network = model[0].auto_model
+    config = network.config
+    if config.model_type not in ("bert", "roberta", "xlm-roberta") or config.hidden_act != "gelu":
+        return None
+    modules = [type(module).__name__ for module in model][1:]
+    output: Output = "score"
+    if role == "embedder":
+        if modules not in (["Pooling"], ["Pooling", "Normalize"]) or not model[1].include_prompt:
+            return None
+        if model[1].pooling_mode not in ("mean", "cls"):
+            return None
+        output = model[1].pooling_mode
+    elif modules:
+        return None
+    weights = {}
+    for full_name, tensor in network.state_dict().items():
+        name, _, part = full_name.removeprefix(f"{network.base_model_prefix}.").rpartition(".")
+        weights[f"{_ROBERTA_HEAD.get(name, name)}.{part}"] = tensor.numpy()
+    if sum(weight.nbytes for weight in weights.values()) > _LARGEST_GRAPH_BYTES:
+        return None
+    first_position = 0 if config.model_type == "bert" else config.pad_token_id + 1
+    return Encoder(
+        weights,
+        config.num_hidden_layers,
+        config.num_attention_heads,
+        config.layer_norm_eps,
+        first_position,
+        output,
+    )
+
+
+def _deviation(
+    role: Role, reference: TorchRuntime, runtime: OnnxRuntime, source: Tokenizer, window: int
+) -> float:
+    tokenizer = Tokenizer.from_str(source.to_str())
+    tokenizer.enable_truncation(window)
+    if role == "reranker":
+        pairs = [(question, passage) for question in QUESTIONS for passage in PASSAGES]
+        expected = np.concatenate([reference.score([pair]) for pair in pairs])
+        found = np.concatenate([runtime.run(tokenizer.encode(*pair)) for pair in pairs])
+    else:
+        texts = [*QUESTIONS, *PASSAGES]
+        expected = _similarities(reference.embed(texts))
+        found = _similarities(np.stack([runtime.run(tokenizer.encode(text)) for text in texts]))
+    return float(1 - np.corrcoef(expected, found)[0, 1])
+
+
+def _similarities(vectors: Any) -> Any:
+    unit = vectors / np.linalg.norm(vectors, axis=1, keepdims=True)
+    return (unit @ unit.T)[np.triu_indices(len(unit), k=1)]

@@ -1,0 +1,66 @@
+"""Finds a model's files: a local folder, the Hugging Face cache, or else a download."""
+
+import hashlib
+import logging
+from dataclasses import dataclass
+from pathlib import Path
+
+from hopscout.errors import ModelError
+from hopscout.offline import silence_model_libraries
+
+logger = logging.getLogger(__name__)
+
+_FILES = ["*.json", "*.txt", "*.model", "*.jinja", "*.safetensors"]
+_OTHER_RUNTIMES = ["onnx/*", "openvino/*"]
+
+
+@dataclass(frozen=True)
+class Snapshot:
+    model: str
+    revision: str
+    folder: Path
+
+
+def locate(model: str, revision: str | None) -> Snapshot:
+    if Path(model).expanduser().is_dir():
+        return _local(Path(model).expanduser().absolute(), revision)
+    silence_model_libraries()
+    from huggingface_hub import snapshot_download
+
+    def fetch(cached: bool) -> Path:
+        return Path(
+            snapshot_download(
+                model,
+                revision=revision,
+                allow_patterns=_FILES,
+                ignore_patterns=_OTHER_RUNTIMES,
+                local_files_only=cached,
+            )
+        )
+
+    try:
+        try:
+            folder = fetch(cached=True)
+        except OSError:
+            logger.info("Downloading %s", model)
+            folder = fetch(cached=False)
+    except Exception as error:
+        raise ModelError(
+            f"The model {model!r} is neither a folder nor cached, and its download failed: "
+            + " ".join(str(error).split())
+        ) from error
+    return Snapshot(model, folder.name, folder)
+
+
+def _local(folder: Path, revision: str | None) -> Snapshot:
+    """A folder has no commit, so its revision is a digest of its files."""
+    digest = hashlib.sha256()
+    for path in sorted(path for pattern in _FILES for path in folder.rglob(pattern)):
+        with path.open("rb") as file:
+            digest.update(hashlib.file_digest(file, "sha256").digest())
+    found = digest.hexdigest()[:40]
+    if revision not in (None, found):
+        raise ModelError(
+            f"The model in {folder} has changed: revision {revision} is needed, {found} is there"
+        )
+    return Snapshot(str(folder), found, folder)

@@ -1,0 +1,25 @@
+"""Runs a fused graph: one unpadded sequence a thread, which beats threads sharing a padded batch."""
+
+from pathlib import Path
+
+import numpy as np
+from numpy.typing import NDArray
+from tokenizers import Encoding
+
+from hopscout.offline import silence_model_libraries
+
+
+class OnnxRuntime:
+    def __init__(self, graph: Path | bytes) -> None:
+        silence_model_libraries()
+        import onnxruntime
+
+        options = onnxruntime.SessionOptions()
+        options.intra_op_num_threads = 1
+        options.log_severity_level = 3
+        self._session = onnxruntime.InferenceSession(graph, options, providers=["CPUExecutionProvider"])
+
+    def run(self, encoding: Encoding) -> NDArray[np.float32]:
+        inputs = {"ids": np.array([encoding.ids], np.int32), "types": np.array([encoding.type_ids], np.int32)}
+        output: NDArray[np.float32] = self._session.run(None, inputs)[0][0]
+        return output

@@ -1,0 +1,11 @@
+"""Switches that keep our dependencies from reporting to their makers."""
+
+import os
+
+_SWITCHES = {"ORT_DISABLE_TELEMETRY": "1", "HF_HUB_DISABLE_TELEMETRY": "1"}
+
+
+def silence_model_libraries() -> None:
+    """Call before ONNX Runtime or the Hugging Face libraries are imported: they read these once."""
+    for name, value in _SWITCHES.items():
+        os.environ.setdefault(name, value)

@@ -1,0 +1,1 @@
+"""What decides the next action of a rollout."""

@@ -1,0 +1,143 @@
+"""The seams of the core. In a script these are plain objects; on Serve, proxies over handles."""
+
+from collections.abc import AsyncIterator, Sequence
+from typing import Protocol
+
+from hopscout.documents import DocumentInput, DocumentPatch, Outcome
+from hopscout.events import Event
+from hopscout.filters import Condition
+from hopscout.records import Chunk, EmbedderSpec, Generation, Head, Holders, Intent, Matches, Selection, Swap
+from hopscout.requests import SearchRequest
+from hopscout.results import SearchResult
+from hopscout.rollout import Action, Finish, Hit, Task, Turn, View
+from hopscout.scope import Scope
+
+Vector = Sequence[float]
+
+
+class TextStore(Protocol):
+    """The truth. Every chunk that a read returns has been checked against its document's head."""
+
+    async def generations(self, tenant: str, names: Sequence[str] | None = None) -> list[Generation]:
+        """The tenant's collections by name: all of them, or those of `names` that exist."""
+
+    async def create_generation(self, generation: Generation) -> Generation:
+        """Returns the entry that won, which is another one if the name was taken."""
+
+    async def drop_generation(self, generation: Generation) -> None: ...
+
+    async def search(self, scope: Scope, query: str, limit: int, selection: Selection) -> list[Chunk]:
+        """Best first by BM25."""
+
+    async def holders(self, scope: Scope, phrases: Sequence[str], limit: int) -> dict[str, Holders]:
+        """For each phrase, its holders if they are at most `limit`, and up to `limit` titled chunks."""
+
+    async def grep(self, scope: Scope, pattern: str, limit: int, budget_s: float) -> Matches:
+        """In order of document id and offset."""
+
+    async def chunks(self, scope: Scope, chunk_ids: Sequence[str]) -> list[Chunk]:
+        """Those that are current and in scope, in the order asked."""
+
+    async def heads(self, scope: Scope, doc_ids: Sequence[str]) -> list[Head]: ...
+
+    async def list_heads(self, scope: Scope, after: str | None, limit: int) -> list[Head]:
+        """In order of id, without their text."""
+
+    async def count_documents(self, scope: Scope) -> int: ...
+
+    async def put_chunks(self, generation: Generation, chunks: Sequence[Chunk]) -> None:
+        """Durable and searchable on return, though hidden until their head is swapped in."""
+
+    async def swap_heads(self, generation: Generation, swaps: Sequence[Swap]) -> list[bool]:
+        """Durable on return. False where the head was not the expected one."""
+
+    async def remove_versions(self, generation: Generation, versions: Sequence[str]) -> None: ...
+
+    async def record_intent(self, intent: Intent) -> None: ...
+
+    async def clear_intent(self, intent_id: str) -> None: ...
+
+    async def intents(self, before: float) -> list[Intent]: ...
+
+
+class VectorStore(Protocol):
+    """Suggests chunk ids. All generations in one scope share an embedder."""
+
+    async def nearest(self, scope: Scope, vector: Vector, limit: int, selection: Selection) -> list[str]: ...
+
+    async def vectors(self, scope: Scope, chunk_ids: Sequence[str]) -> dict[str, Vector]: ...
+
+    async def put(self, generation: Generation, chunks: Sequence[Chunk], vectors: Sequence[Vector]) -> None:
+        """Durable on return."""
+
+    async def remove_versions(self, generation: Generation, versions: Sequence[str]) -> None: ...
+
+    async def drop_generation(self, generation: Generation) -> None: ...
+
+
+class VectorSearch(Protocol):
+    async def search(self, scope: Scope, query: str, limit: int, selection: Selection) -> list[str]:
+        """Chunk ids, nearest first, with the query embedded as each generation records."""
+
+
+class Embedder(Protocol):
+    spec: EmbedderSpec
+    window: int  # tokens of a passage's own, special tokens and prompt aside
+    tokenizer_json: str
+
+    async def embed_queries(self, texts: Sequence[str]) -> list[Vector]: ...
+
+    async def embed_passages(self, texts: Sequence[str]) -> list[Vector]: ...
+
+
+class Embedders(Protocol):
+    async def get(self, spec: EmbedderSpec | None = None) -> Embedder:
+        """The embedder that a generation records, or the configured one."""
+
+
+class Reranker(Protocol):
+    async def score(self, pairs: Sequence[tuple[str, str]]) -> list[float]:
+        """A logit for each (query, passage)."""
+
+
+class Session(Protocol):
+    """A policy's side of one rollout. It lives in the orchestrator; what it calls is stateless."""
+
+    def opening_tokens(self) -> int:
+        """The size of a context with no turns, counting all that may be added around them."""
+
+    def turn_tokens(self, turn: Turn) -> int: ...
+
+    def hit_tokens(self, hit: Hit) -> int:
+        """The size of the hit's own text."""
+
+    async def act(self, view: View) -> Action: ...
+
+    def conclude(self, view: View) -> Finish:
+        """The evidence so far, at once and with no call, for a rollout that is cut short."""
+
+
+class Policy(Protocol):
+    name: str
+
+    def start(self, task: Task) -> Session: ...
+
+
+class Searcher(Protocol):
+    async def search(self, scope: Scope, request: SearchRequest) -> SearchResult: ...
+
+    def stream(self, scope: Scope, request: SearchRequest) -> AsyncIterator[Event]: ...
+
+
+class DocumentWriter(Protocol):
+    async def add(
+        self, tenant: str, collection: str, documents: Sequence[DocumentInput]
+    ) -> list[Outcome]: ...
+
+    async def update(self, generation: Generation, doc_id: str, patch: DocumentPatch) -> Outcome: ...
+
+    async def delete(self, generation: Generation, doc_ids: Sequence[str]) -> list[Outcome]: ...
+
+    async def delete_where(self, generation: Generation, condition: Condition) -> int: ...
+
+    async def drop(self, generation: Generation) -> None: ...

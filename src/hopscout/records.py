@@ -1,0 +1,139 @@
+"""What the stores hold. A head decides which version of a document is visible."""
+
+import secrets
+from dataclasses import dataclass
+from typing import Any
+
+FORMAT_VERSION = 1
+
+Span = tuple[int, int]
+Acl = tuple[str, ...] | None
+
+
+def new_id() -> str:
+    return secrets.token_hex(12)
+
+
+def chunk_id(version: str, ordinal: int) -> str:
+    return f"{version}-{ordinal}"
+
+
+@dataclass(frozen=True)
+class EmbedderSpec:
+    model: str
+    revision: str
+    dimension: int
+
+
+@dataclass(frozen=True)
+class Generation:
+    """A catalog entry: one build of a collection, under one embedder and one chunk size."""
+
+    id: str
+    tenant: str
+    name: str
+    embedder: EmbedderSpec
+    chunk_tokens: int
+    format_version: int = FORMAT_VERSION
+
+
+@dataclass(frozen=True)
+class Chunk:
+    """`text` is the document's text from `start` to `end`, in code points."""
+
+    generation: str
+    doc_id: str
+    version: str
+    ordinal: int
+    start: int
+    end: int
+    text: str
+    title: str
+    metadata: dict[str, Any]
+    acl: Acl
+
+    @property
+    def id(self) -> str:
+        return chunk_id(self.version, self.ordinal)
+
+    @property
+    def place(self) -> tuple[str, int]:
+        """What breaks ties between equal scores."""
+        return self.doc_id, self.start
+
+
+@dataclass(frozen=True)
+class Head:
+    """`text` is None in listings, which leave it out."""
+
+    generation: str
+    doc_id: str
+    version: str
+    title: str
+    metadata: dict[str, Any]
+    acl: Acl
+    spans: tuple[Span, ...]
+    text: str | None = None
+
+    def chunk(self, ordinal: int, text: str) -> Chunk:
+        start, end = self.spans[ordinal]
+        return Chunk(
+            self.generation,
+            self.doc_id,
+            self.version,
+            ordinal,
+            start,
+            end,
+            text,
+            self.title,
+            self.metadata,
+            self.acl,
+        )
+
+    def chunks(self) -> list[Chunk]:
+        if self.text is None:
+            raise ValueError("This head was listed without its text")
+        return [self.chunk(ordinal, self.text[start:end]) for ordinal, (start, end) in enumerate(self.spans)]
+
+
+@dataclass(frozen=True)
+class Swap:
+    """Replace a document's head if its version is still `expected`. No `head` deletes it."""
+
+    doc_id: str
+    expected: str | None
+    head: Head | None
+
+
+@dataclass(frozen=True)
+class Intent:
+    """Recorded before a write touches anything, so that the sweeper knows what a crash left."""
+
+    id: str
+    generation: Generation
+    began: float
+    versions: tuple[tuple[str, str], ...]  # (document id, version): those written and those displaced
+
+
+@dataclass(frozen=True)
+class Selection:
+    """Narrows a search by chunk id, inside the store's own query."""
+
+    exclude: frozenset[str] = frozenset()
+    only: frozenset[str] | None = None
+
+
+@dataclass(frozen=True)
+class Holders:
+    """The chunks in scope that hold a phrase. `chunks` is empty when they are too many to list."""
+
+    count: int
+    chunks: tuple[Chunk, ...]
+    titled: tuple[Chunk, ...]  # from documents whose title is the phrase
+
+
+@dataclass(frozen=True)
+class Matches:
+    chunks: tuple[Chunk, ...]
+    more: bool  # the limit cut the list
+    out_of_time: bool  # the scan's budget ran out first

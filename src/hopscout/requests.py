@@ -1,0 +1,74 @@
+"""Searches and greps as callers ask for them, and the limits that they must keep."""
+
+import re
+from typing import Any, Self
+
+from pydantic import Field
+
+from hopscout.documents import Strict, Text
+from hopscout.errors import InvalidInput, LimitExceeded
+from hopscout.patterns import compile_pattern
+from hopscout.results import Effort
+from hopscout.settings import SMALLEST_WINDOW, Limits
+from hopscout.text import shorten
+
+DEFAULT_COLLECTION = "default"
+_COLLECTION_NAME = re.compile(r"\w[\w.-]{0,127}")
+
+
+class SearchRequest(Strict):
+    query: Text
+    effort: Effort = Effort.STANDARD
+    top_k: int | None = Field(default=None, ge=1, description="Without it, only the evidence is returned.")
+    filter: dict[str, Any] | None = None
+    max_steps: int | None = Field(default=None, ge=1, description="The most turns that may call tools.")
+    timeout_s: float | None = Field(default=None, gt=0, allow_inf_nan=False)
+    context_window: int | None = Field(default=None, ge=SMALLEST_WINDOW)
+    seed: int | None = Field(default=None, ge=0, lt=2**62, description="For policies that sample.")
+    answer: bool = False
+    trajectory: bool = False
+
+    def check(self, limits: Limits) -> Self:
+        check_question(self.query, limits)
+        _check_ceiling("top_k", self.top_k, "top_k", limits)
+        _check_ceiling("max_steps", self.max_steps, "turns", limits)
+        _check_ceiling("timeout_s", self.timeout_s, "timeout_s", limits)
+        return self
+
+
+class GrepRequest(Strict):
+    pattern: Text
+    filter: dict[str, Any] | None = None
+    top_k: int | None = Field(default=None, ge=1, description="Defaults to the most that is allowed.")
+
+    def check(self, limits: Limits) -> Self:
+        check_pattern(self.pattern, limits)
+        _check_ceiling("top_k", self.top_k, "top_k", limits)
+        return self
+
+
+def check_question(question: str, limits: Limits) -> None:
+    if not question.strip():
+        raise InvalidInput("The query is empty: ask a question")
+    _check_ceiling("The question's length", len(question), "question_chars", limits)
+
+
+def check_pattern(pattern: str, limits: Limits) -> None:
+    if not pattern:
+        raise InvalidInput("The pattern is empty")
+    _check_ceiling("The pattern's length", len(pattern), "pattern_chars", limits)
+    compile_pattern(pattern)
+
+
+def check_collection_name(name: str) -> None:
+    if not _COLLECTION_NAME.fullmatch(name):
+        raise InvalidInput(
+            f"Bad collection name {shorten(name)!r}: use up to 128 letters, digits, '_', '.' and '-', "
+            "and start with neither of the last two"
+        )
+
+
+def _check_ceiling(what: str, value: float | None, setting: str, limits: Limits) -> None:
+    ceiling = getattr(limits, setting)
+    if value is not None and value > ceiling:
+        raise LimitExceeded(f"{what} is {value:,}; limits.{setting} is {ceiling:,}")

@@ -1,0 +1,137 @@
+"""What a search returns."""
+
+from enum import StrEnum
+from typing import Any
+
+from pydantic import BaseModel, Field
+
+from hopscout.calls import Call
+from hopscout.records import Chunk
+
+
+class Effort(StrEnum):
+    FAST = "fast"
+    STANDARD = "standard"
+
+
+class StopReason(StrEnum):
+    FINISHED = "finished"
+    TURN_LIMIT = "turn_limit"
+    DEADLINE = "deadline"
+    CONTEXT_FULL = "context_full"
+
+
+class Degradation(StrEnum):
+    DEADLINE = "deadline"
+    TURN_LIMIT = "turn_limit"
+    CONTEXT_FULL = "context_full"
+    DENSE_UNAVAILABLE = "dense_unavailable"
+    RERANKER_UNAVAILABLE = "reranker_unavailable"
+    POLICY_FALLBACK = "policy_fallback"
+    GREP_INCOMPLETE = "grep_incomplete"
+    SOURCES_CHANGED = "sources_changed"
+
+
+class Source(BaseModel):
+    """A passage. `text` is exactly the document's text from `start` to `end`, in code points."""
+
+    collection: str
+    doc_id: str
+    version: str
+    chunk_id: str
+    title: str
+    text: str
+    start: int
+    end: int
+    score: float = Field(description="From 0 to 1; comparable within one result only.")
+    evidence: bool = Field(description="False for a source that only fills the list up to top_k.")
+    justification: str
+    metadata: dict[str, Any]
+
+    @classmethod
+    def of(cls, chunk: Chunk, collection: str, score: float, evidence: bool, justification: str) -> "Source":
+        return cls(
+            collection=collection,
+            doc_id=chunk.doc_id,
+            version=chunk.version,
+            chunk_id=chunk.id,
+            title=chunk.title,
+            text=chunk.text,
+            start=chunk.start,
+            end=chunk.end,
+            score=round(score, 6),
+            evidence=evidence,
+            justification=justification,
+            metadata=chunk.metadata,
+        )
+
+
+class ShownChunk(BaseModel):
+    """A chunk as a tool showed it to the policy."""
+
+    collection: str
+    doc_id: str
+    chunk_id: str
+    title: str
+    text: str
+    start: int
+    end: int
+    tokens: int
+    score: float | None = Field(description="The reranker's raw score against this call's query.")
+    lead: str | None = Field(description="The phrase that led here, if the call followed leads.")
+    repeat: bool = Field(description="Shown before, so referred to and not put into the context again.")
+
+
+class Step(BaseModel):
+    """One call and what came of it."""
+
+    call: Call
+    shown: list[ShownChunk]
+    pruned: list[str]
+    error: str | None
+
+
+class TrajectoryTurn(BaseModel):
+    rollout: int
+    turn: int
+    reasoning: str
+    steps: list[Step]
+    context_tokens: int = Field(description="The size of the context after this turn.")
+
+
+class Usage(BaseModel):
+    tool_calls: int = 0
+    reranked_pairs: int = 0
+    peak_context_tokens: int = 0
+    prompt_tokens: int = Field(default=0, description="Sent to a language model; scout uses none.")
+    completion_tokens: int = 0
+
+
+class Timings(BaseModel):
+    """Wall-clock time during which each kind of work was under way. The kinds overlap."""
+
+    total_ms: float = 0
+    policy_ms: float = 0
+    bm25_ms: float = 0
+    dense_ms: float = 0
+    rerank_ms: float = 0
+
+
+class SearchResult(BaseModel):
+    sources: list[Source]
+    policy: str = Field(description='The policy that chose the sources; "none" for effort fast.')
+    stop_reason: StopReason
+    degraded: list[Degradation]
+    num_queries: int = Field(description="How many searches and greps ran.")
+    pruned_docs: int = Field(description="How many documents had a chunk pruned from the context.")
+    turns: int = Field(description="How many turns called tools.")
+    usage: Usage
+    timings: Timings
+    answer: str | None = None
+    trajectory: list[TrajectoryTurn] | None = None
+
+
+class GrepResult(BaseModel):
+    sources: list[Source]
+    truncated: bool = Field(description="More chunks match than the limit allowed.")
+    degraded: list[Degradation]

@@ -1,0 +1,1 @@
+"""The Python faces: in process and over HTTP."""

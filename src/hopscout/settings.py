@@ -1,0 +1,202 @@
+"""One validated settings object: defaults, under a YAML file, under HOPSCOUT_ variables."""
+
+import os
+import re
+from collections.abc import Mapping
+from pathlib import Path
+from typing import Annotated, Any, Literal, Self
+
+import platformdirs
+import yaml
+from pydantic import (
+    AfterValidator,
+    BaseModel,
+    ConfigDict,
+    Field,
+    NonNegativeFloat,
+    NonNegativeInt,
+    PositiveFloat,
+    PositiveInt,
+    SecretStr,
+    ValidationError,
+    model_validator,
+)
+from pydantic_settings import BaseSettings, EnvSettingsSource, SettingsConfigDict, SettingsError
+
+from hopscout.errors import ConfigError, explain
+from hopscout.text import decode
+
+MEGABYTE = 1024 * 1024
+SMALLEST_WINDOW = 1024
+# Kubernetes sets these in every pod for a Service whose name starts with "hopscout".
+_SERVICE_LINK = re.compile(r"_(SERVICE_(HOST|PORT\w*)|PORT(_\d+_\w+)?)$")
+
+# Absolute, because Serve replicas run under another home folder.
+Folder = Annotated[Path, AfterValidator(lambda path: path.expanduser().absolute())]
+
+
+class Section(BaseModel):
+    model_config = ConfigDict(extra="forbid", frozen=True, validate_default=True)
+
+
+class Limits(Section):
+    question_chars: PositiveInt = 16_000
+    pattern_chars: PositiveInt = 1_000
+    document_id_chars: PositiveInt = 2_000
+    file_bytes: PositiveInt = 200 * MEGABYTE
+    body_bytes: PositiveInt = 32 * MEGABYTE
+    metadata_bytes: PositiveInt = 16 * 1024
+    filter_depth: PositiveInt = 8
+    filter_values: PositiveInt = 1_000
+    calls_per_turn: PositiveInt = 16
+    turns: PositiveInt = 64
+    top_k: PositiveInt = 100
+    timeout_s: PositiveFloat = 600
+
+
+class ModelSettings(Section):
+    model: str
+    revision: str | None = None
+    runtime: Literal["auto", "torch"] = "auto"
+    precision: Literal["auto", "float32"] = "auto"
+    threads: PositiveInt | None = None
+    batch_tokens: PositiveInt = 16_384
+    max_queued: PositiveInt = 4_096
+
+
+class EmbedderSettings(ModelSettings):
+    model: str = "sentence-transformers/all-MiniLM-L6-v2"
+
+
+class RerankerSettings(ModelSettings):
+    model: str = "cross-encoder/ms-marco-MiniLM-L6-v2"
+
+
+class ChunkingSettings(Section):
+    max_tokens: int = Field(default=512, ge=32, le=512)
+
+
+class PolicySettings(Section):
+    kind: Literal["scout"] = "scout"
+
+
+class SearchSettings(Section):
+    timeout_s: PositiveFloat = 60
+    context_window: int = Field(default=32_768, ge=SMALLEST_WINDOW)
+    hits_per_retriever: PositiveInt = 25
+    rerank_depth: PositiveInt = 50
+    hits_shown: PositiveInt = 10
+    grep_hits_shown: PositiveInt = 5
+    grep_budget_s: PositiveFloat = 5
+
+
+class AuthSettings(Section):
+    principals: tuple[str, ...] = ()
+
+
+class Autoscaling(Section):
+    min_replicas: NonNegativeInt = 1
+    max_replicas: PositiveInt = 1
+    target_ongoing_requests: PositiveFloat = 8
+    upscale_delay_s: NonNegativeFloat = 10
+    downscale_delay_s: NonNegativeFloat = 120
+
+    @model_validator(mode="after")
+    def _ordered(self) -> Self:
+        if self.min_replicas > self.max_replicas:
+            raise ValueError("min_replicas is above max_replicas")
+        return self
+
+
+class Stage(Section):
+    autoscaling: Autoscaling = Autoscaling()
+    max_ongoing_requests: PositiveInt = 32
+    max_queued_requests: PositiveInt = 128
+    num_cpus: NonNegativeFloat = 0.1
+    num_gpus: NonNegativeFloat = 0
+
+
+class Stages(Section):
+    gateway: Stage = Stage()
+    orchestrator: Stage = Stage()
+    policy: Stage = Stage()
+    bm25: Stage = Stage()
+    dense: Stage = Stage()
+    reranker: Stage = Stage()
+    writer: Stage = Stage()
+
+
+class ServeSettings(Section):
+    host: str = "127.0.0.1"
+    port: int = Field(default=8000, ge=0, le=65_535)
+
+
+class Settings(Section):
+    data_dir: Folder = Field(default_factory=lambda: platformdirs.user_data_path("hopscout"))
+    cache_dir: Folder = Field(default_factory=lambda: platformdirs.user_cache_path("hopscout"))
+    url: str | None = None
+    api_key: SecretStr | None = None
+    auth: AuthSettings = AuthSettings()
+    policy: PolicySettings = PolicySettings()
+    embedder: EmbedderSettings = EmbedderSettings()
+    reranker: RerankerSettings = RerankerSettings()
+    chunking: ChunkingSettings = ChunkingSettings()
+    search: SearchSettings = SearchSettings()
+    limits: Limits = Limits()
+    serve: ServeSettings = ServeSettings()
+    deployments: Stages = Stages()
+
+    @model_validator(mode="after")
+    def _embedded_stores_have_one_owner(self) -> Self:
+        for name in ("bm25", "dense"):
+            if getattr(self.deployments, name).autoscaling.max_replicas > 1:
+                raise ValueError(
+                    f"deployments.{name}.autoscaling.max_replicas must be 1: an embedded store has one owner"
+                )
+        return self
+
+    @classmethod
+    def load(cls, config: str | os.PathLike[str] | None = None, **overrides: Any) -> "Settings":
+        """The file (`config`, else HOPSCOUT_CONFIG), then the environment, then `overrides`."""
+        path = config or os.environ.get("HOPSCOUT_CONFIG")
+        values = _read_file(Path(path)) if path else {}
+        try:
+            return cls.model_validate(_merge(_merge(values, _read_environment()), overrides))
+        except ValidationError as error:
+            raise ConfigError(f"Bad setting: {explain(error)}") from None
+
+
+class _Variables(BaseSettings, Settings):
+    model_config = SettingsConfigDict(
+        env_prefix="HOPSCOUT_", env_nested_delimiter="__", env_ignore_empty=True
+    )
+
+
+def _read_environment() -> dict[str, Any]:
+    known = {"config", *Settings.model_fields}
+    for name in os.environ:
+        section = name.removeprefix("HOPSCOUT_").partition("__")[0].lower()
+        if name.startswith("HOPSCOUT_") and section not in known and not _SERVICE_LINK.search(name):
+            raise ConfigError(f"Bad setting: {name}: unknown name")
+    try:
+        return EnvSettingsSource(_Variables)()
+    except SettingsError as error:
+        raise ConfigError(f"Bad setting: {error}: a list or a whole section is written as JSON") from None
+
+
+def _read_file(path: Path) -> dict[str, Any]:
+    try:
+        values = yaml.safe_load(decode(path.expanduser().read_bytes()))
+    except (OSError, UnicodeDecodeError, yaml.YAMLError) as error:
+        raise ConfigError(f"Cannot read the settings file {path}: {error}") from None
+    if not isinstance(values, dict | None):
+        raise ConfigError(f"The settings file {path} must map names to values")
+    return values or {}
+
+
+def _merge(base: Mapping[str, Any], changes: Mapping[str, Any]) -> dict[str, Any]:
+    merged = dict(base)
+    for name, value in changes.items():
+        both_sections = isinstance(value, Mapping) and isinstance(merged.get(name), Mapping)
+        merged[name] = _merge(merged[name], value) if both_sections else value
+    return merged

@@ -1,0 +1,1 @@
+"""Text stores: the catalog, the heads and keyword search."""

@@ -1,0 +1,218 @@
+"""One generation's chunks in Tantivy. Queries are built from terms: users' text is never parsed."""
+
+import threading
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from dataclasses import dataclass
+from itertools import pairwise
+from pathlib import Path
+from typing import Any
+
+import tantivy
+from tantivy import Filter, Occur, Query, TextAnalyzerBuilder, Tokenizer
+
+from hopscout.filters import Compare, Condition, Group, HasTerm, Not, digest, entries
+from hopscout.patterns import GRAM, Needs
+from hopscout.records import Chunk, Selection
+from hopscout.scope import Scope, reader_terms
+from hopscout.stores.text.analysis import is_unspaced, searchable, title_names
+from hopscout.text import titled
+
+_WRITER_HEAP_BYTES = 64_000_000
+_TIE_ROOM = 64
+_WORDS = (
+    TextAnalyzerBuilder(Tokenizer.simple())
+    .filter(Filter.remove_long(256))
+    .filter(Filter.ascii_fold())
+    .filter(Filter.stemmer("english"))
+    .build()
+)
+_GRAMS = TextAnalyzerBuilder(Tokenizer.ngram(GRAM, GRAM)).build()
+
+
+def _build_schema() -> tantivy.Schema:
+    builder = tantivy.SchemaBuilder()
+    for name in ("chunk", "names", "readers", "terms", "ordered"):
+        builder.add_text_field(name, tokenizer_name="raw", index_option="basic")
+    builder.add_text_field("version", stored=True, tokenizer_name="raw", index_option="basic")
+    builder.add_text_field("place", stored=True, fast=True, tokenizer_name="raw", index_option="basic")
+    builder.add_text_field("words", tokenizer_name="words")
+    builder.add_text_field("grams", tokenizer_name="grams", index_option="basic")
+    builder.add_bytes_field("text", stored=True)
+    return builder.build()
+
+
+_SCHEMA = _build_schema()
+
+
+@dataclass(frozen=True)
+class Row:
+    """A chunk as the index holds it, not yet checked against its head."""
+
+    generation: str
+    doc_id: str
+    ordinal: int
+    version: str
+    text: str
+    score: float
+
+
+class ChunkIndex:
+    def __init__(self, generation_id: str, folder: Path) -> None:
+        folder.mkdir(parents=True, exist_ok=True)
+        self._generation_id = generation_id
+        self._index = tantivy.Index(_SCHEMA, str(folder))
+        self._index.config_reader(reload_policy="manual")
+        self._index.register_tokenizer("words", _WORDS)
+        self._index.register_tokenizer("grams", _GRAMS)
+        self.write_lock = threading.Lock()
+
+    def put(self, chunks: Sequence[Chunk]) -> None:
+        self._commit(lambda writer: [writer.add_document(_document(chunk)) for chunk in chunks])
+
+    def remove_versions(self, versions: Sequence[str]) -> None:
+        self._commit(
+            lambda writer: [writer.delete_documents_by_term("version", version) for version in versions]
+        )
+
+    def visible(self, scope: Scope, selection: Selection, dead_versions: Iterable[str]) -> Query:
+        """Adds nothing to a score."""
+        clauses = [(Occur.Must, Query.all_query() if scope.ignores_acl else _any_of("readers", scope.grants))]
+        if scope.filter is not None:
+            clauses.append((Occur.Must, self._condition(scope.filter)))
+        if selection.only is not None:
+            clauses.append((Occur.Must, _any_of("chunk", selection.only)))
+        for field, unwanted in (("chunk", selection.exclude), ("version", dead_versions)):
+            if unwanted:
+                clauses.append((Occur.MustNot, _any_of(field, unwanted)))
+        return Query.const_score_query(Query.boolean_query(clauses), 0.0)
+
+    def best(self, query: Query, limit: int) -> list[Row]:
+        """The top `limit`, and whatever ties with the last of them."""
+        searcher = self._index.searcher()
+        hits = searcher.search(query, limit + _TIE_ROOM, count=False).hits
+        cutoff = hits[limit - 1][0] if len(hits) >= limit else 0
+        return [self._row(searcher, address, score) for score, address in hits if score >= cutoff]
+
+    def count(self, query: Query) -> int:
+        result: Any = self._index.searcher().search(query, 1, count=True)
+        return int(result.count)
+
+    def in_order(self, query: Query, first_page: int) -> Iterator[Row]:
+        """By document id and offset."""
+        searcher = self._index.searcher()
+        offset, size = 0, first_page
+        while True:
+            hits = searcher.search(query, size, False, "place", offset, tantivy.Order.Asc).hits
+            yield from (self._row(searcher, address, 0.0) for _, address in hits)
+            if len(hits) < size:
+                return
+            offset, size = offset + size, size * 8
+
+    def _row(self, searcher: tantivy.Searcher, address: tantivy.DocAddress, score: float) -> Row:
+        stored = searcher.doc(address)
+        doc_id, _, ordinal = stored["place"][0].rpartition("\x01")
+        return Row(
+            self._generation_id, doc_id, int(ordinal), stored["version"][0], stored["text"][0].decode(), score
+        )
+
+    def _condition(self, condition: Condition) -> Query:
+        match condition:
+            case HasTerm(terms):
+                return _any_of("terms", terms)
+            case Compare(field, operator, bound):
+                # Only the parser makes ranges over text. All that it is given here is hexadecimal.
+                edge = field + bound.hex()
+                ranges = {
+                    "gt": f"{{{edge} TO {field}z]",
+                    "gte": f"[{edge} TO {field}z]",
+                    "lt": f"[{field} TO {edge}}}",
+                    "lte": f"[{field} TO {edge}]",
+                }
+                return self._index.parse_query(f"ordered:{ranges[operator]}")
+            case Not(inner):
+                return Query.boolean_query(
+                    [(Occur.Must, Query.all_query()), (Occur.MustNot, self._condition(inner))]
+                )
+            case Group(conditions, needs_all):
+                return _combine(map(self._condition, conditions), needs_all)
+
+    def _commit(self, change: Callable[[tantivy.IndexWriter], object]) -> None:
+        with self.write_lock:
+            # A writer a commit: an idle collection then holds no threads and no heap.
+            writer = self._index.writer(_WRITER_HEAP_BYTES, num_threads=1)
+            try:
+                change(writer)
+                writer.commit()
+            finally:
+                writer.wait_merging_threads()
+            self._index.reload()
+
+
+def both(first: Query, second: Query) -> Query:
+    return _combine((first, second), needs_all=True)
+
+
+def words_query(text: str) -> Query:
+    terms = _terms(text)
+    queries = [Query.term_query(_SCHEMA, "words", term, "freq") for term in dict.fromkeys(terms)]
+    # Neighbouring characters of an unspaced script are likely a word.
+    pairs = dict.fromkeys(pair for pair in pairwise(terms) if all(map(is_unspaced, pair)))
+    queries += [Query.phrase_query(_SCHEMA, "words", list(pair)) for pair in pairs]
+    return _combine(queries, needs_all=False) if queries else Query.empty_query()
+
+
+def phrase_query(phrase: str) -> Query:
+    terms = _terms(phrase)
+    if len(terms) > 1:
+        return Query.phrase_query(_SCHEMA, "words", list(terms))
+    return _any_of("words", terms)
+
+
+def title_query(phrase: str) -> Query:
+    return Query.term_query(_SCHEMA, "names", _name_key(phrase), "basic")
+
+
+def literals_query(needs: Needs | str | None) -> Query:
+    if needs is None:
+        return Query.all_query()
+    if isinstance(needs, Needs):
+        return _combine(map(literals_query, needs.parts), needs.needs_all)
+    grams = {needs[start : start + GRAM] for start in range(len(needs) - GRAM + 1)}
+    return _combine((Query.term_query(_SCHEMA, "grams", gram, "basic") for gram in grams), needs_all=True)
+
+
+def _document(chunk: Chunk) -> tantivy.Document:
+    metadata = list(entries(chunk.metadata))
+    fields = {
+        "chunk": [chunk.id],
+        "version": [chunk.version],
+        "place": [f"{chunk.doc_id}\x01{chunk.ordinal:09}"],  # no id holds a control character
+        "names": [_name_key(name) for name in title_names(chunk.title) if _terms(name)],
+        "readers": reader_terms(chunk.acl),
+        "terms": [entry.term for entry in metadata],
+        "ordered": [entry.field + entry.order.hex() for entry in metadata],
+        "words": [searchable(titled(chunk.title, chunk.text))],
+        "grams": [chunk.text.casefold()],
+    }
+    document = tantivy.Document()
+    for field, values in fields.items():
+        for value in values:
+            document.add_text(field, value)
+    document.add_bytes("text", chunk.text.encode())
+    return document
+
+
+def _terms(text: str) -> list[str]:
+    return _WORDS.analyze(searchable(text))
+
+
+def _name_key(name: str) -> str:
+    return digest(*_terms(name))
+
+
+def _any_of(field: str, values: Iterable[str]) -> Query:
+    return Query.term_set_query(_SCHEMA, field, list(values))
+
+
+def _combine(queries: Iterable[Query], needs_all: bool) -> Query:
+    return Query.boolean_query([(Occur.Must if needs_all else Occur.Should, query) for query in queries])

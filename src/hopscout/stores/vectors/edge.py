@@ -1,0 +1,109 @@
+"""The embedded vector store: one Qdrant Edge shard for each embedder, searched exactly."""
+
+import shutil
+import threading
+from collections.abc import Sequence
+from pathlib import Path
+from typing import Any
+
+import qdrant_edge as edge
+
+from hopscout.filters import digest
+from hopscout.protocols import Vector
+from hopscout.records import Chunk, EmbedderSpec, Generation, Selection
+from hopscout.scope import Scope
+from hopscout.stores.threads import in_thread
+from hopscout.stores.vectors.payload import KEYWORD_FIELDS, Filters, payload, point_id
+
+_POINTS_AN_UPDATE = 256  # Edge holds the GIL for the length of a call
+_TIE_ROOM = 16
+
+
+class EdgeVectorStore:
+    def __init__(self, folder: Path) -> None:
+        self._folder = folder
+        self._filters = Filters(edge)
+        self._shards: dict[EmbedderSpec, edge.EdgeShard] = {}
+        self._lock = threading.Lock()
+
+    def close(self) -> None:
+        with self._lock:
+            while self._shards:
+                self._shards.popitem()[1].close()
+
+    @in_thread
+    def nearest(self, scope: Scope, vector: Vector, limit: int, selection: Selection) -> list[str]:
+        request = edge.QueryRequest(
+            limit=limit + _TIE_ROOM,
+            query=edge.Query.Nearest(list(vector)),
+            filter=self._filters.scope(scope, selection),
+            with_payload=["chunk", "doc", "start"],
+        )
+        with self._lock:
+            points: list[Any] = self._shard(scope.generations[0]).query(request)
+        found = [(-point.score, point.payload) for point in points]
+        found.sort(key=lambda pair: (pair[0], pair[1]["doc"], pair[1]["start"]))
+        return [fields["chunk"] for _, fields in found[:limit]]
+
+    @in_thread
+    def vectors(self, scope: Scope, chunk_ids: Sequence[str]) -> dict[str, Vector]:
+        request = edge.ScrollRequest(
+            limit=len(chunk_ids) + 1,
+            filter=self._filters.scope(scope, Selection(only=frozenset(chunk_ids))),
+            with_payload=["chunk"],
+            with_vector=True,
+        )
+        with self._lock:
+            records: list[Any] = self._shard(scope.generations[0]).scroll(request)[0]
+        return {record.payload["chunk"]: record.vector for record in records}
+
+    @in_thread
+    def put(self, generation: Generation, chunks: Sequence[Chunk], vectors: Sequence[Vector]) -> None:
+        points = [
+            edge.Point(point_id(chunk.id), list(vector), payload(generation, chunk))
+            for chunk, vector in zip(chunks, vectors, strict=True)
+        ]
+        batches = (
+            points[start : start + _POINTS_AN_UPDATE] for start in range(0, len(points), _POINTS_AN_UPDATE)
+        )
+        self._apply(generation, *map(edge.UpdateOperation.upsert_points, batches))
+
+    @in_thread
+    def remove_versions(self, generation: Generation, versions: Sequence[str]) -> None:
+        doomed = self._filters.versions(generation, versions)
+        self._apply(generation, edge.UpdateOperation.delete_points_by_filter(doomed))
+
+    @in_thread
+    def drop_generation(self, generation: Generation) -> None:
+        doomed = self._filters.versions(generation, None)
+        self._apply(generation, edge.UpdateOperation.delete_points_by_filter(doomed))
+
+    def _apply(self, generation: Generation, *operations: edge.UpdateOperation) -> None:
+        for operation in operations:
+            with self._lock:
+                self._shard(generation).update(operation)
+        with self._lock:
+            self._shard(generation).flush()
+
+    def _shard(self, generation: Generation) -> edge.EdgeShard:
+        spec = generation.embedder
+        if spec not in self._shards:
+            path = self._folder / digest(spec.model, spec.revision)
+            if not path.exists():
+                _create_shard(path, spec.dimension)
+            self._shards[spec] = edge.EdgeShard.load(str(path))
+        return self._shards[spec]
+
+
+def _create_shard(path: Path, dimension: int) -> None:
+    """Built aside and renamed, so that a crash leaves no half of a shard."""
+    draft = path.with_suffix(".draft")
+    shutil.rmtree(draft, ignore_errors=True)
+    draft.mkdir(parents=True)
+    config = edge.EdgeConfig(vectors=edge.EdgeVectorParams(dimension, edge.Distance.Dot))
+    shard = edge.EdgeShard.create(str(draft), config)
+    for field in KEYWORD_FIELDS:
+        shard.update(edge.UpdateOperation.create_field_index(field, edge.PayloadSchemaType.Keyword))
+    shard.flush()
+    shard.close()
+    draft.rename(path)

@@ -1,0 +1,100 @@
+"""Chunks and scopes in Qdrant's terms. Edge and the server take the same shapes through different classes."""
+
+import uuid
+from collections.abc import Iterable
+from typing import Any
+
+from hopscout.filters import Compare, Condition, Group, HasTerm, Not, entries
+from hopscout.records import Chunk, Generation, Selection
+from hopscout.scope import Scope, reader_terms
+
+KEYWORD_FIELDS = ("tenant", "generation", "version", "readers", "terms")
+_NAMESPACE = uuid.UUID("6f1d0c1e-5a0b-4f57-9d38-0d6a3c7b9e42")
+_LIMB_BYTES = 6  # Qdrant compares floats, which hold this many bytes exactly
+
+
+def point_id(chunk_id: str) -> str:
+    return str(uuid.uuid5(_NAMESPACE, chunk_id))
+
+
+def payload(generation: Generation, chunk: Chunk) -> dict[str, Any]:
+    metadata = list(entries(chunk.metadata))
+    return {
+        "tenant": generation.tenant,
+        "generation": generation.id,
+        "version": chunk.version,
+        "chunk": chunk.id,
+        "doc": chunk.doc_id,
+        "start": chunk.start,
+        "readers": reader_terms(chunk.acl),
+        "terms": [entry.term for entry in metadata],
+        "ordered": [{"field": entry.field, **dict(_limbs(entry.order))} for entry in metadata],
+    }
+
+
+class Filters:
+    """Builds filters from the classes of `api`, the module that defines them."""
+
+    def __init__(self, api: Any) -> None:
+        self._api = api
+
+    def scope(self, scope: Scope, selection: Selection) -> Any:
+        must = [
+            self._any_of("tenant", [scope.caller.tenant]),
+            self._any_of("generation", [generation.id for generation in scope.generations]),
+        ]
+        if not scope.ignores_acl:
+            must.append(self._any_of("readers", scope.grants))
+        if scope.filter is not None:
+            must.append(self._condition(scope.filter))
+        if selection.only is not None:
+            must.append(self._chunks(selection.only))
+        return self._api.Filter(
+            must=must, must_not=[self._chunks(selection.exclude)] if selection.exclude else None
+        )
+
+    def versions(self, generation: Generation, versions: Iterable[str] | None) -> Any:
+        must = [self._any_of("generation", [generation.id])]
+        return self._api.Filter(must=must if versions is None else [*must, self._any_of("version", versions)])
+
+    def _condition(self, condition: Condition) -> Any:
+        match condition:
+            case HasTerm(terms):
+                return self._any_of("terms", terms)
+            case Compare():
+                return self._comparison(condition)
+            case Not(inner):
+                return self._api.Filter(must_not=[self._condition(inner)])
+            case Group(conditions, needs_all):
+                return self._api.Filter(
+                    **{"must" if needs_all else "should": list(map(self._condition, conditions))}
+                )
+
+    def _comparison(self, compare: Compare) -> Any:
+        """Qdrant orders only numbers, so bytes are compared limb by limb, as words are in a dictionary."""
+        *leading, (last_key, last_limb) = _limbs(compare.bound)
+        test = self._range(last_key, {compare.operator: last_limb})
+        for key, limb in reversed(leading):
+            tied = self._api.Filter(must=[self._range(key, {"gte": limb, "lte": limb}), test])
+            test = self._api.Filter(should=[self._range(key, {compare.operator[:2]: limb}), tied])
+        return self._api.NestedCondition(
+            "ordered", self._api.Filter(must=[self._any_of("field", [compare.field]), test])
+        )
+
+    def _range(self, key: str, bounds: dict[str, int]) -> Any:
+        return self._api.FieldCondition(key=key, range=self._api.RangeFloat(**bounds))
+
+    def _any_of(self, key: str, values: Iterable[str]) -> Any:
+        # No stored keyword is empty, and engines disagree about what an empty list matches.
+        return self._api.FieldCondition(key=key, match=self._api.MatchAny(any=sorted(values) or [""]))
+
+    def _chunks(self, chunk_ids: Iterable[str]) -> Any:
+        return self._api.HasIdCondition({point_id(chunk_id) for chunk_id in chunk_ids})
+
+
+def _limbs(order: bytes) -> list[tuple[str, int]]:
+    starts = range(0, len(order), _LIMB_BYTES)
+    return [
+        (f"l{index}", int.from_bytes(order[start : start + _LIMB_BYTES]))
+        for index, start in enumerate(starts)
+    ]

@@ -1,0 +1,1 @@
+"""The four tools through which every policy acts."""
