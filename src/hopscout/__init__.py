@@ -1,1 +1,66 @@
-"""x"""
+"""Hopscout: a question goes in; ranked, justified passages come out."""
+
+from importlib.metadata import version as _version
+
+from hopscout.documents import Collection, Document, DocumentInput, DocumentPage, DocumentSummary, Outcome
+from hopscout.errors import (
+    CollectionNotFound,
+    ConfigError,
+    DataFolderBusy,
+    DocumentNotFound,
+    DocumentsRefused,
+    HopscoutError,
+    InvalidInput,
+    LimitExceeded,
+    ModelError,
+    NotFound,
+    Overloaded,
+    StorageError,
+    Unavailable,
+)
+from hopscout.events import ActionEvent, DegradedEvent, Event, ObservationEvent, ResultEvent, StartEvent
+from hopscout.ingest.files import IngestReport
+from hopscout.results import Degradation, Effort, GrepResult, SearchResult, Source, StopReason
+from hopscout.sdk.agent import SearchAgent
+from hopscout.sdk.client import Client
+from hopscout.settings import Settings
+
+__version__ = _version("hopscout")
+
+__all__ = [
+    "ActionEvent",
+    "Client",
+    "Collection",
+    "CollectionNotFound",
+    "ConfigError",
+    "DataFolderBusy",
+    "Degradation",
+    "DegradedEvent",
+    "Document",
+    "DocumentInput",
+    "DocumentNotFound",
+    "DocumentPage",
+    "DocumentSummary",
+    "DocumentsRefused",
+    "Effort",
+    "Event",
+    "GrepResult",
+    "HopscoutError",
+    "IngestReport",
+    "InvalidInput",
+    "LimitExceeded",
+    "ModelError",
+    "NotFound",
+    "ObservationEvent",
+    "Outcome",
+    "Overloaded",
+    "ResultEvent",
+    "SearchAgent",
+    "SearchResult",
+    "Settings",
+    "Source",
+    "StartEvent",
+    "StopReason",
+    "StorageError",
+    "Unavailable",
+]

@@ -20,7 +20,7 @@ class SearchCorpus(_Call):
     leads: tuple[Text, ...] = Field(
         default=(),
         description="Search only behind these phrases: documents titled so, and chunks that hold a rare one. "
-        "A chunk that was shown before comes back as a reference, without its text.",
+        "A chunk that is still in view comes back as a reference, without its text.",
     )
     origin: str | None = Field(default=None, description="The chunk that the leads were read in.")
 
@@ -49,6 +49,4 @@ class BadCall(_Call):
     problem: Text
 
 
-Call = Annotated[
-    SearchCorpus | GrepCorpus | ReadDocument | PruneChunks | BadCall, Field(discriminator="tool")
-]
+Call = Annotated[SearchCorpus | GrepCorpus | ReadDocument | PruneChunks | BadCall, Field(discriminator="tool")]

@@ -37,9 +37,7 @@ def _number_as_text(value: object) -> object:
 
 def _storable(metadata: dict[str, JsonValue]) -> dict[str, JsonValue]:
     # Raises ValueError on NaN and infinity, which no store or client would read back.
-    cleaned: dict[str, JsonValue] = json.loads(
-        encodable(json.dumps(metadata, ensure_ascii=False, allow_nan=False))
-    )
+    cleaned: dict[str, JsonValue] = json.loads(encodable(json.dumps(metadata, ensure_ascii=False, allow_nan=False)))
     return cleaned
 
 
@@ -126,9 +124,7 @@ class Outcome(BaseModel):
     def refusal(cls, record: object, error: Exception) -> "Outcome":
         fields = record if isinstance(record, Mapping) else getattr(record, "__dict__", {})
         doc_id = _number_as_text(fields.get("id", fields.get("_id")))
-        return cls(
-            id=encodable(doc_id) if isinstance(doc_id, str) else None, status="failed", error=str(error)
-        )
+        return cls(id=encodable(doc_id) if isinstance(doc_id, str) else None, status="failed", error=str(error))
 
 
 def check_document_id(doc_id: str, limits: Limits) -> None:
@@ -137,6 +133,10 @@ def check_document_id(doc_id: str, limits: Limits) -> None:
             f"The document id {shorten(doc_id, 30)!r} has {len(doc_id):,} characters; "
             f"limits.document_id_chars is {limits.document_id_chars:,}"
         )
+    check_id_spelling(doc_id)
+
+
+def check_id_spelling(doc_id: str) -> None:
     try:
         _checked_name(doc_id)
     except ValueError as error:
@@ -146,6 +146,4 @@ def check_document_id(doc_id: str, limits: Limits) -> None:
 def check_metadata(metadata: Mapping[str, Any] | None, limits: Limits) -> None:
     size = len(json.dumps(metadata, ensure_ascii=False, separators=(",", ":")).encode())
     if size > limits.metadata_bytes:
-        raise LimitExceeded(
-            f"The metadata takes {size:,} bytes; limits.metadata_bytes is {limits.metadata_bytes:,}"
-        )
+        raise LimitExceeded(f"The metadata takes {size:,} bytes; limits.metadata_bytes is {limits.metadata_bytes:,}")

@@ -1,6 +1,7 @@
 """Every error that Hopscout raises on purpose. Each has one code and one HTTP status."""
 
-from typing import ClassVar
+from collections.abc import Iterable, Mapping, Sequence
+from typing import Any, ClassVar
 
 from pydantic import ValidationError
 
@@ -22,6 +23,16 @@ class LimitExceeded(InvalidInput):
 class BodyTooLarge(LimitExceeded):
     code = "body_too_large"
     status = 413
+
+
+class DocumentsRefused(InvalidInput):
+    """Some documents of a write were refused. `outcomes` has one entry for each that was given."""
+
+    code = "documents_refused"
+
+    def __init__(self, message: str, outcomes: Sequence[Any] = ()) -> None:
+        super().__init__(message)
+        self.outcomes = list(outcomes)
 
 
 class NotFound(HopscoutError):
@@ -46,6 +57,18 @@ class Unavailable(HopscoutError):
 
 class Overloaded(Unavailable):
     code = "overloaded"
+
+
+class PolicyFailed(Unavailable):
+    """The policy's model is down, too slow, or refuses the request."""
+
+    code = "policy_failed"
+
+
+class PolicyUnparseable(PolicyFailed):
+    """The model answers, but no resample of its reply was an action."""
+
+    code = "policy_unparseable"
 
 
 class ConfigError(HopscoutError):
@@ -75,9 +98,13 @@ def error_from_code(code: str, message: str) -> HopscoutError:
 
 
 def explain(error: ValidationError) -> str:
+    return explain_problems(error.errors())
+
+
+def explain_problems(found: Iterable[Mapping[str, Any]]) -> str:
     """One line that names each bad field, without echoing its value."""
     problems = []
-    for problem in error.errors():
+    for problem in found:
         field = ".".join(map(str, problem["loc"]))
         message = problem["msg"].removeprefix("Value error, ")
         if problem["type"] == "extra_forbidden":

@@ -43,9 +43,7 @@ class ResultEvent(SearchResult):
 
     @property
     def result(self) -> SearchResult:
-        return SearchResult.model_construct(
-            **{name: getattr(self, name) for name in SearchResult.model_fields}
-        )
+        return SearchResult.model_construct(**{name: getattr(self, name) for name in SearchResult.model_fields})
 
 
 class ErrorDetail(BaseModel):

@@ -1,6 +1,6 @@
 """The seams of the core. In a script these are plain objects; on Serve, proxies over handles."""
 
-from collections.abc import AsyncIterator, Sequence
+from collections.abc import AsyncGenerator, Sequence
 from typing import Protocol
 
 from hopscout.documents import DocumentInput, DocumentPatch, Outcome
@@ -126,13 +126,11 @@ class Policy(Protocol):
 class Searcher(Protocol):
     async def search(self, scope: Scope, request: SearchRequest) -> SearchResult: ...
 
-    def stream(self, scope: Scope, request: SearchRequest) -> AsyncIterator[Event]: ...
+    def stream(self, scope: Scope, request: SearchRequest) -> AsyncGenerator[Event]: ...
 
 
 class DocumentWriter(Protocol):
-    async def add(
-        self, tenant: str, collection: str, documents: Sequence[DocumentInput]
-    ) -> list[Outcome]: ...
+    async def add(self, tenant: str, collection: str, documents: Sequence[DocumentInput]) -> list[Outcome]: ...
 
     async def update(self, generation: Generation, doc_id: str, patch: DocumentPatch) -> Outcome: ...
 

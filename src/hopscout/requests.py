@@ -13,6 +13,7 @@ from hopscout.settings import SMALLEST_WINDOW, Limits
 from hopscout.text import shorten
 
 DEFAULT_COLLECTION = "default"
+LARGEST_PAGE = 1000
 _COLLECTION_NAME = re.compile(r"\w[\w.-]{0,127}")
 
 

@@ -89,6 +89,7 @@ class Step(BaseModel):
     shown: list[ShownChunk]
     pruned: list[str]
     error: str | None
+    note: str | None = Field(description="Why the output is incomplete, if it is.")
 
 
 class TrajectoryTurn(BaseModel):

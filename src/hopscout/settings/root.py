@@ -10,11 +10,7 @@ import platformdirs
 import yaml
 from pydantic import (
     AfterValidator,
-    BaseModel,
-    ConfigDict,
     Field,
-    NonNegativeFloat,
-    NonNegativeInt,
     PositiveFloat,
     PositiveInt,
     SecretStr,
@@ -24,6 +20,9 @@ from pydantic import (
 from pydantic_settings import BaseSettings, EnvSettingsSource, SettingsConfigDict, SettingsError
 
 from hopscout.errors import ConfigError, explain
+from hopscout.settings.policy import PolicySettings
+from hopscout.settings.section import Section
+from hopscout.settings.stages import Stages
 from hopscout.text import decode
 
 MEGABYTE = 1024 * 1024
@@ -33,10 +32,6 @@ _SERVICE_LINK = re.compile(r"_(SERVICE_(HOST|PORT\w*)|PORT(_\d+_\w+)?)$")
 
 # Absolute, because Serve replicas run under another home folder.
 Folder = Annotated[Path, AfterValidator(lambda path: path.expanduser().absolute())]
-
-
-class Section(BaseModel):
-    model_config = ConfigDict(extra="forbid", frozen=True, validate_default=True)
 
 
 class Limits(Section):
@@ -76,10 +71,6 @@ class ChunkingSettings(Section):
     max_tokens: int = Field(default=512, ge=32, le=512)
 
 
-class PolicySettings(Section):
-    kind: Literal["scout"] = "scout"
-
-
 class SearchSettings(Section):
     timeout_s: PositiveFloat = 60
     context_window: int = Field(default=32_768, ge=SMALLEST_WINDOW)
@@ -92,38 +83,6 @@ class SearchSettings(Section):
 
 class AuthSettings(Section):
     principals: tuple[str, ...] = ()
-
-
-class Autoscaling(Section):
-    min_replicas: NonNegativeInt = 1
-    max_replicas: PositiveInt = 1
-    target_ongoing_requests: PositiveFloat = 8
-    upscale_delay_s: NonNegativeFloat = 10
-    downscale_delay_s: NonNegativeFloat = 120
-
-    @model_validator(mode="after")
-    def _ordered(self) -> Self:
-        if self.min_replicas > self.max_replicas:
-            raise ValueError("min_replicas is above max_replicas")
-        return self
-
-
-class Stage(Section):
-    autoscaling: Autoscaling = Autoscaling()
-    max_ongoing_requests: PositiveInt = 32
-    max_queued_requests: PositiveInt = 128
-    num_cpus: NonNegativeFloat = 0.1
-    num_gpus: NonNegativeFloat = 0
-
-
-class Stages(Section):
-    gateway: Stage = Stage()
-    orchestrator: Stage = Stage()
-    policy: Stage = Stage()
-    bm25: Stage = Stage()
-    dense: Stage = Stage()
-    reranker: Stage = Stage()
-    writer: Stage = Stage()
 
 
 class ServeSettings(Section):
@@ -160,16 +119,22 @@ class Settings(Section):
         """The file (`config`, else HOPSCOUT_CONFIG), then the environment, then `overrides`."""
         path = config or os.environ.get("HOPSCOUT_CONFIG")
         values = _read_file(Path(path)) if path else {}
+        return cls._checked(_merge(_merge(values, _read_environment()), overrides))
+
+    def replace(self, **overrides: Any) -> "Settings":
+        """A copy with some settings changed. A section that is given in part keeps its other values."""
+        return self._checked(_merge(self.model_dump(), overrides))
+
+    @classmethod
+    def _checked(cls, values: dict[str, Any]) -> "Settings":
         try:
-            return cls.model_validate(_merge(_merge(values, _read_environment()), overrides))
+            return cls.model_validate(values)
         except ValidationError as error:
             raise ConfigError(f"Bad setting: {explain(error)}") from None
 
 
 class _Variables(BaseSettings, Settings):
-    model_config = SettingsConfigDict(
-        env_prefix="HOPSCOUT_", env_nested_delimiter="__", env_ignore_empty=True
-    )
+    model_config = SettingsConfigDict(env_prefix="HOPSCOUT_", env_nested_delimiter="__", env_ignore_empty=True)
 
 
 def _read_environment() -> dict[str, Any]:

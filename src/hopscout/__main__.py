@@ -1,0 +1,5 @@
+"""`python -m hopscout`."""
+
+from hopscout.cli.main import main
+
+main()

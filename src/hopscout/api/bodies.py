@@ -1,0 +1,52 @@
+"""The shapes of requests and replies that exist only on the wire."""
+
+from typing import Any, Literal
+
+from pydantic import BaseModel, Field, SkipValidation
+
+from hopscout.documents import Collection, DocumentInput, Outcome, Strict, Text
+from hopscout.events import ErrorDetail
+from hopscout.requests import SearchRequest
+
+
+class SearchBody(SearchRequest):
+    stream: bool = Field(default=False, description="Reply with server-sent events.")
+
+    def request(self) -> SearchRequest:
+        return SearchRequest.model_construct(**{name: getattr(self, name) for name in SearchRequest.model_fields})
+
+
+class CrossCollectionSearchBody(SearchBody):
+    collections: list[Text] = Field(min_length=1, max_length=100)
+
+
+class DocumentsBody(Strict):
+    documents: list[SkipValidation[DocumentInput]]  # the service checks each, so that a bad one fails alone
+
+
+class DeleteBody(Strict):
+    filter: dict[str, Any] | None = None
+
+
+class Outcomes(BaseModel):
+    documents: list[Outcome]
+
+
+class Collections(BaseModel):
+    collections: list[Collection]
+
+
+class Deleted(BaseModel):
+    deleted: int
+
+
+class Dropped(BaseModel):
+    dropped: str
+
+
+class Health(BaseModel):
+    status: Literal["ok"] = "ok"
+
+
+class ErrorReply(BaseModel):
+    error: ErrorDetail

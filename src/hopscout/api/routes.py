@@ -1,0 +1,118 @@
+"""The routes. They translate, and leave every decision to the service."""
+
+import json
+from typing import Annotated, Any
+
+from fastapi import APIRouter, Depends, Query, Request, Response
+
+from hopscout.api.bodies import (
+    Collections,
+    CrossCollectionSearchBody,
+    DeleteBody,
+    Deleted,
+    DocumentsBody,
+    Dropped,
+    ErrorReply,
+    Outcomes,
+    SearchBody,
+)
+from hopscout.api.streaming import event_stream
+from hopscout.documents import Document, DocumentPage, DocumentPatch, Outcome
+from hopscout.errors import InvalidInput
+from hopscout.requests import GrepRequest
+from hopscout.results import GrepResult, SearchResult
+from hopscout.service import Service, no_document
+
+
+async def _callers_service(request: Request) -> Service:
+    service: Service = request.app.state.service
+    return service
+
+
+async def _filter(filter: Annotated[str | None, Query(description="A filter, as JSON.")] = None) -> Any:
+    try:
+        return None if filter is None else json.loads(filter)
+    except (ValueError, RecursionError) as error:
+        raise InvalidInput(f"The filter is not JSON: {error}") from None
+
+
+CallersService = Annotated[Service, Depends(_callers_service)]
+FilterParameter = Annotated[Any, Depends(_filter)]
+_DOCUMENTS = "/collections/{name}/documents"
+_DOCUMENT = _DOCUMENTS + "/{doc_id:path}"
+_STREAMS: dict[int | str, dict[str, Any]] = {200: {"content": {"text/event-stream": {}}}}
+
+router = APIRouter(prefix="/v1", responses={"4XX": {"model": ErrorReply}, "5XX": {"model": ErrorReply}})
+
+
+@router.post("/collections/{name}/search", response_model=SearchResult, responses=_STREAMS)
+async def search(name: str, body: SearchBody, service: CallersService) -> SearchResult | Response:
+    return await _search([name], body, service)
+
+
+@router.post("/search", response_model=SearchResult, responses=_STREAMS)
+async def search_collections(body: CrossCollectionSearchBody, service: CallersService) -> SearchResult | Response:
+    return await _search(body.collections, body, service)
+
+
+async def _search(collections: list[str], body: SearchBody, service: Service) -> SearchResult | Response:
+    if body.stream:
+        return await event_stream(service.stream(collections, body.request()))
+    return await service.search(collections, body.request())
+
+
+@router.post("/collections/{name}/grep")
+async def grep(name: str, body: GrepRequest, service: CallersService) -> GrepResult:
+    return await service.grep(name, body)
+
+
+@router.post(_DOCUMENTS)
+async def add_documents(name: str, body: DocumentsBody, service: CallersService) -> Outcomes:
+    return Outcomes(documents=await service.add(name, body.documents))
+
+
+@router.get(_DOCUMENTS)
+async def list_documents(
+    name: str, filter: FilterParameter, service: CallersService, cursor: str | None = None, limit: int = 100
+) -> DocumentPage:
+    return await service.documents(name, filter, cursor, limit)
+
+
+@router.delete(_DOCUMENTS)
+async def delete_documents(
+    name: str, filter: FilterParameter, service: CallersService, body: DeleteBody | None = None
+) -> Deleted:
+    """The filter is required, in the body or in the query."""
+    in_body = body.filter if body else None
+    if in_body is not None and filter is not None:
+        raise InvalidInput("Give the filter in the body or in the query, not in both")
+    return Deleted(deleted=await service.delete_where(name, in_body or filter))
+
+
+@router.get(_DOCUMENT)
+async def read_document(name: str, doc_id: str, service: CallersService) -> Document:
+    return await service.read(name, doc_id)
+
+
+@router.patch(_DOCUMENT)
+async def update_document(name: str, doc_id: str, body: DocumentPatch, service: CallersService) -> Outcome:
+    return await service.update(name, doc_id, body)
+
+
+@router.delete(_DOCUMENT)
+async def delete_document(name: str, doc_id: str, service: CallersService) -> Outcome:
+    [outcome] = await service.delete(name, [doc_id])
+    if outcome.status == "not_found":
+        raise no_document(name, doc_id)
+    return outcome
+
+
+@router.get("/collections")
+async def list_collections(service: CallersService) -> Collections:
+    return Collections(collections=await service.collections())
+
+
+@router.delete("/collections/{name}")
+async def drop_collection(name: str, service: CallersService) -> Dropped:
+    await service.drop(name)
+    return Dropped(dropped=name)

@@ -1,0 +1,112 @@
+"""The commands that manage documents and collections."""
+
+import sys
+from pathlib import Path
+from typing import Annotated
+
+import typer
+from rich.table import Table
+
+from hopscout.cli.options import AsJson, CollectionName, Config, Url, connect, json_object
+from hopscout.cli.terminal import counted, err, ingest_progress, line, out, print_error, print_json, printable
+from hopscout.requests import DEFAULT_COLLECTION
+
+_SKIPPED_NAMED = 5
+
+
+def ingest(
+    context: typer.Context,
+    paths: Annotated[list[Path], typer.Argument(help="JSON Lines, text and Markdown files, or folders of them.")],
+    collection: CollectionName = DEFAULT_COLLECTION,
+    acl: Annotated[
+        list[str] | None, typer.Option(help="A principal who may read the documents that have no ACL of their own.")
+    ] = None,
+    metadata: Annotated[str | None, typer.Option(help="Metadata for every document, as JSON.")] = None,
+    as_json: AsJson = False,
+    config: Config = None,
+    url: Url = None,
+) -> None:
+    """Store documents in a collection, replacing any with the same id."""
+    shared = json_object("--metadata", metadata)
+    with connect(context, config, url) as hopscout, ingest_progress() as on_progress:
+        report = hopscout.ingest(paths, collection, acl=acl or None, metadata=shared, on_progress=on_progress)
+        readable = sum(found.documents for found in hopscout.collections() if found.name == collection)
+    for failure in report.failures:
+        print_error(f"{failure.where}: {failure.error}")
+    if report.skipped:
+        names = ", ".join(report.skipped[:_SKIPPED_NAMED]) + (", …" if len(report.skipped) > _SKIPPED_NAMED else "")
+        err.print(line((f"Skipped {counted(len(report.skipped), 'file')} of other kinds: {names}", "yellow")))
+    if readable < report.stored:
+        err.print(line(("Documents with an ACL are found only by its principals: see auth.principals.", "yellow")))
+    if as_json:
+        print_json(report.model_dump(exclude={"bytes_done", "bytes_total"}))
+    else:
+        counts = f"{report.created:,} new, {report.replaced:,} replaced, {report.unchanged:,} unchanged"
+        out.print(line(f"{collection}: {counts}, {len(report.failures):,} failed"))
+    if not report.stored and not report.failures:
+        print_error("Found no documents to ingest")
+    if report.failures or not report.stored:
+        raise typer.Exit(1)
+
+
+def read(
+    context: typer.Context,
+    doc_id: Annotated[str, typer.Argument(help="The document's id.")],
+    collection: CollectionName = DEFAULT_COLLECTION,
+    as_json: AsJson = False,
+    config: Config = None,
+    url: Url = None,
+) -> None:
+    """Print a document's text."""
+    with connect(context, config, url) as hopscout:
+        document = hopscout.read(doc_id, collection)
+    if as_json:
+        print_json(document)
+    else:
+        sys.stdout.write(printable(document.text).removesuffix("\n") + "\n")
+
+
+def delete(
+    context: typer.Context,
+    doc_ids: Annotated[list[str], typer.Argument(help="The documents' ids.")],
+    collection: CollectionName = DEFAULT_COLLECTION,
+    as_json: AsJson = False,
+    config: Config = None,
+    url: Url = None,
+) -> None:
+    """Delete documents."""
+    with connect(context, config, url) as hopscout:
+        outcomes = hopscout.delete(dict.fromkeys(doc_ids), collection)
+    missed = [outcome for outcome in outcomes if outcome.status != "deleted"]
+    for outcome in missed:
+        print_error(outcome.error or f"There is no document {outcome.id!r} in the collection {collection!r}")
+    if as_json:
+        print_json({"documents": [outcome.model_dump() for outcome in outcomes]})
+    else:
+        out.print(f"Deleted {counted(len(outcomes) - len(missed), 'document')}")
+    if missed:
+        raise typer.Exit(1)
+
+
+def collections(
+    context: typer.Context,
+    drop: Annotated[str | None, typer.Option(help="First delete this collection and all that it holds.")] = None,
+    as_json: AsJson = False,
+    config: Config = None,
+    url: Url = None,
+) -> None:
+    """List the collections."""
+    with connect(context, config, url) as hopscout:
+        if drop is not None:
+            hopscout.drop(drop)
+        found = hopscout.collections()
+    if as_json:
+        print_json({"collections": [collection.model_dump() for collection in found]})
+    elif found:
+        table = Table("Collection", "Documents", "Embedder", box=None, pad_edge=False)
+        table.columns[0].overflow = "fold"
+        for collection in found:
+            table.add_row(line(collection.name), f"{collection.documents:,}", line(collection.embedder))
+        out.print(table, soft_wrap=False)
+    else:
+        err.print("No collections yet. Make one with: hopscout ingest PATH -c NAME")

@@ -1,0 +1,79 @@
+"""The two output streams. Users' text reaches them as text: never as markup or an escape sequence."""
+
+import json
+import logging
+import re
+import sys
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+
+from pydantic import BaseModel
+from rich.console import Console
+from rich.progress import BarColumn, Progress, TaskProgressColumn, TextColumn, TimeRemainingColumn
+from rich.text import Text
+
+from hopscout.ingest.files import IngestReport
+from hopscout.text import encodable
+
+_CONTROL = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069]")
+
+out = Console(markup=False, highlight=False, emoji=False, soft_wrap=True)
+err = Console(markup=False, highlight=False, emoji=False, soft_wrap=True, stderr=True)
+
+
+def printable(text: str) -> str:
+    return _CONTROL.sub(lambda found: found[0].encode("unicode_escape").decode(), encodable(text.replace("\r\n", "\n")))
+
+
+def line(*parts: str | tuple[str, str]) -> Text:
+    """Each part is a text, or a text and its style."""
+    pairs = ((part, "") if isinstance(part, str) else part for part in parts)
+    return Text.assemble(*((printable(text), style) for text, style in pairs))
+
+
+def counted(number: int, noun: str) -> str:
+    return f"{number:,} {noun}{'' if number == 1 else 's'}"
+
+
+def print_json(value: BaseModel | object) -> None:
+    # ASCII, so that no control character reaches a terminal and no pipe's encoding matters.
+    sys.stdout.write(json.dumps(value.model_dump(mode="json") if isinstance(value, BaseModel) else value) + "\n")
+
+
+def print_error(message: str) -> None:
+    err.print(line(("error: ", "bold red"), message))
+
+
+class _LogHandler(logging.Handler):
+    def emit(self, record: logging.LogRecord) -> None:
+        err.print(line((record.getMessage(), "yellow" if record.levelno >= logging.WARNING else "dim")))
+
+
+def show_log() -> None:
+    logger = logging.getLogger("hopscout")
+    logger.handlers, logger.propagate = [_LogHandler()], False
+    logger.setLevel(logging.INFO)
+
+
+def progress_bar() -> Progress:
+    columns = TextColumn("{task.description}", markup=False), BarColumn(), TaskProgressColumn(), TimeRemainingColumn()
+    return Progress(*columns, console=err, transient=True, disable=not err.is_terminal, redirect_stdout=False)
+
+
+@contextmanager
+def ingest_progress() -> Iterator[Callable[[IngestReport], None]]:
+    """A bar in a terminal; in a log, a line for each tenth."""
+    tenths_told = 0
+    with progress_bar() as bar:
+        task = bar.add_task("Reading", total=None)
+
+        def update(report: IngestReport) -> None:
+            nonlocal tenths_told
+            stored = counted(report.stored, "document")
+            bar.update(task, description=stored, completed=report.bytes_done, total=report.bytes_total)
+            tenths = int(10 * report.bytes_done / (report.bytes_total + 1))
+            if bar.disable and tenths_told < tenths and report.bytes_done < 0.99 * report.bytes_total:
+                tenths_told = tenths
+                err.print(f"{10 * tenths}%  {stored}")
+
+        yield update

@@ -1,0 +1,37 @@
+"""The application graph, with each stage scaled as the settings say."""
+
+from typing import Any
+
+from ray import serve
+
+from hopscout.deployments import stages
+from hopscout.settings import Settings, Stage
+
+APPLICATION_NAME = "hopscout"
+
+
+def build_application(settings: Settings, owned_since: float = 0) -> Any:
+    """`owned_since` is when this service took the data folder: every earlier write is over."""
+
+    def bind(name: str, stage: type, *dependencies: object) -> Any:
+        options = _options(getattr(settings.deployments, name))
+        return serve.deployment(stage, name=name, **options).bind(settings, *dependencies)
+
+    bm25 = bind("bm25", stages.Bm25Stage)
+    dense = bind("dense", stages.DenseStage)
+    reranker = bind("reranker", stages.RerankerStage)
+    policy = bind("policy", stages.PolicyStage)
+    orchestrator = bind("orchestrator", stages.OrchestratorStage, policy, bm25, dense, reranker)
+    writer = bind("writer", stages.WriterStage, bm25, dense, owned_since)
+    return bind("gateway", serve.ingress()(stages.GatewayStage), orchestrator, bm25, writer)
+
+
+def _options(stage: Stage) -> dict[str, Any]:
+    return {
+        "autoscaling_config": stage.autoscaling.model_dump(),
+        "max_ongoing_requests": stage.max_ongoing_requests,
+        "max_queued_requests": stage.max_queued_requests,
+        "ray_actor_options": {"num_cpus": stage.num_cpus, "num_gpus": stage.num_gpus},
+        "graceful_shutdown_wait_loop_s": 0.2,
+        "logging_config": {"log_level": "WARNING", "enable_access_log": False},
+    }

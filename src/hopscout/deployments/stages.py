@@ -1,0 +1,97 @@
+"""The seven deployments. Each builds its plain object from the settings, and offers it to the others."""
+
+import asyncio
+import logging
+from typing import Any, cast
+
+from fastapi import FastAPI
+from ray.serve.handle import DeploymentHandle
+
+from hopscout.agent.orchestrator import Orchestrator
+from hopscout.api.app import create_app
+from hopscout.assembly import local_caller, open_text_store, open_vector_store
+from hopscout.deployments.remote import Remote, Served
+from hopscout.errors import HopscoutError
+from hopscout.ingest.writer import Writer
+from hopscout.models.embedder import LocalEmbedders
+from hopscout.models.reranker import LocalReranker
+from hopscout.policies.scout.policy import Planner, ScoutPolicy
+from hopscout.service import Service
+from hopscout.settings import Settings
+from hopscout.stores.dense import DenseSearch
+from hopscout.tools.retriever import Backends
+
+logger = logging.getLogger(__name__)
+
+_SWEEP_EVERY_S = 600
+
+
+def _proxy(handle: DeploymentHandle) -> Any:
+    return cast(Any, Remote(handle))
+
+
+class Bm25Stage(Served):
+    def __init__(self, settings: Settings) -> None:
+        super().__init__(open_text_store(settings.data_dir))
+
+
+class DenseStage(Served):
+    # Serve awaits a constructor, so a replica takes no request before its model is loaded.
+    async def __init__(self, settings: Settings) -> None:  # type: ignore[misc]
+        store = open_vector_store(settings.data_dir)
+        embedders = LocalEmbedders(settings.embedder, settings.cache_dir)
+        await embedders.get()
+        super().__init__(DenseSearch(store, embedders), store)
+
+
+class RerankerStage(Served):
+    async def __init__(self, settings: Settings) -> None:  # type: ignore[misc]
+        super().__init__(await LocalReranker(settings.reranker, settings.cache_dir).load())
+
+
+class PolicyStage(Served):
+    def __init__(self, settings: Settings) -> None:
+        super().__init__(Planner())
+
+
+class OrchestratorStage(Served):
+    def __init__(
+        self,
+        settings: Settings,
+        policy: DeploymentHandle,
+        bm25: DeploymentHandle,
+        dense: DeploymentHandle,
+        reranker: DeploymentHandle,
+    ) -> None:
+        backends = Backends(_proxy(bm25), _proxy(dense), _proxy(reranker))
+        super().__init__(Orchestrator(backends, ScoutPolicy(_proxy(policy)), ScoutPolicy(), settings))
+
+
+class WriterStage(Served):
+    def __init__(self, settings: Settings, bm25: DeploymentHandle, dense: DeploymentHandle, since: float) -> None:
+        embedders = LocalEmbedders(settings.embedder, settings.cache_dir)
+        self._writer = Writer(_proxy(bm25), _proxy(dense), embedders, settings.chunking)
+        self._sweeper = asyncio.create_task(self._sweep(since))
+        super().__init__(self._writer)
+
+    async def _sweep(self, since: float) -> None:
+        while True:
+            try:
+                await self._writer.committer.sweep(dead_before=since)
+            except HopscoutError as error:
+                logger.warning("The sweep failed, and will be tried again: %s", error)
+            await asyncio.sleep(_SWEEP_EVERY_S)
+
+    async def __del__(self) -> None:
+        self._sweeper.cancel()
+        await self._writer.committer.drain()
+
+
+class GatewayStage:
+    def __init__(
+        self, settings: Settings, orchestrator: DeploymentHandle, bm25: DeploymentHandle, writer: DeploymentHandle
+    ) -> None:
+        self._service = Service(settings, _proxy(bm25), _proxy(orchestrator), _proxy(writer), local_caller(settings))
+
+    def __serve_build_asgi_app__(self) -> FastAPI:
+        return create_app(self._service)

@@ -1,0 +1,1 @@
+"""scout: a multi-hop planner that needs no language model."""

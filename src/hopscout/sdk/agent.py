@@ -1,0 +1,37 @@
+"""Hopscout in this process."""
+
+from typing import Any
+
+from hopscout.sdk import portal
+from hopscout.sdk.client import DEFAULT_TIMEOUT_S
+from hopscout.sdk.http import HttpBackend
+from hopscout.sdk.operations import Operations, PathLike
+from hopscout.settings import Settings
+
+
+class SearchAgent(Operations):
+    """Owns the data folder until it is closed. If `hopscout serve` owns it, works through that service.
+
+    `config` is a settings file or a Settings object. Any setting can also be given by name, such as
+    `data_dir="./index"` or `search={"timeout_s": 10}`.
+    """
+
+    def __init__(self, config: PathLike | Settings | None = None, **overrides: Any) -> None:
+        # Imported here, so that a program which only uses Client loads no store and no model runtime.
+        from hopscout.assembly import InProcess
+        from hopscout.stores.folder import OwnerServes
+
+        settings = config.replace(**overrides) if isinstance(config, Settings) else Settings.load(config, **overrides)
+        try:
+            system = InProcess(settings)
+        except OwnerServes as owner:
+            key = settings.api_key.get_secret_value() if settings.api_key else None
+            backend = HttpBackend(owner.url, key, DEFAULT_TIMEOUT_S)
+            super().__init__(settings, backend, backend.close)
+            return
+        super().__init__(settings, system.service, system.close)
+        try:
+            portal.run(system.recover())
+        except BaseException:
+            self.close()
+            raise

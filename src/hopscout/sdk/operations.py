@@ -1,0 +1,200 @@
+"""The methods that SearchAgent and Client share. Each has an async twin whose name starts with "a"."""
+
+import os
+from collections.abc import AsyncGenerator, Awaitable, Callable, Generator, Iterable, Mapping, Sequence
+from pathlib import Path
+from typing import Any, Self, TypedDict, Unpack
+
+from hopscout.documents import Collection, Document, DocumentInput, DocumentPage, DocumentPatch, Outcome
+from hopscout.errors import DocumentsRefused, HopscoutError
+from hopscout.events import Event
+from hopscout.ingest.files import IngestReport, ingest_files
+from hopscout.requests import DEFAULT_COLLECTION, GrepRequest, SearchRequest, check_collection_name
+from hopscout.results import Effort, GrepResult, SearchResult
+from hopscout.sdk import portal
+from hopscout.sdk.backend import Backend
+from hopscout.settings import Settings
+
+Filter = dict[str, Any]
+PathLike = str | os.PathLike[str]
+
+
+class SearchOptions(TypedDict, total=False):
+    effort: Effort | str | None
+    top_k: int | None
+    filter: Filter | None
+    max_steps: int | None
+    timeout_s: float | None
+    context_window: int | None
+    seed: int | None
+    answer: bool
+    trajectory: bool
+
+
+class Changes(TypedDict, total=False):
+    metadata: dict[str, Any] | None
+    acl: Sequence[str] | None
+
+
+class Operations:
+    def __init__(self, settings: Settings, backend: Backend, close: Callable[[], Awaitable[None]]) -> None:
+        self.settings = settings
+        self._open_backend: Backend | None = backend
+        self._close = close
+
+    async def asearch(
+        self, query: str, collection: str | Sequence[str] = DEFAULT_COLLECTION, **options: Unpack[SearchOptions]
+    ) -> SearchResult:
+        """Find the passages that together answer `query`. Hops may cross several collections."""
+        return await portal.arun(self._backend.search(_listed(collection), _request(query, options)))
+
+    def stream(
+        self, query: str, collection: str | Sequence[str] = DEFAULT_COLLECTION, **options: Unpack[SearchOptions]
+    ) -> Generator[Event]:
+        """Search, and yield each step as it happens. The last event is the result."""
+        return portal.iterate(self._backend.stream(_listed(collection), _request(query, options)))
+
+    def astream(
+        self, query: str, collection: str | Sequence[str] = DEFAULT_COLLECTION, **options: Unpack[SearchOptions]
+    ) -> AsyncGenerator[Event]:
+        return portal.aiterate(self._backend.stream(_listed(collection), _request(query, options)))
+
+    async def agrep(
+        self,
+        pattern: str,
+        collection: str = DEFAULT_COLLECTION,
+        *,
+        filter: Filter | None = None,
+        top_k: int | None = None,
+    ) -> GrepResult:
+        """The chunks that match a regular expression in RE2 syntax."""
+        request = GrepRequest.parse({"pattern": pattern, "filter": filter, "top_k": top_k})
+        return await portal.arun(self._backend.grep(collection, request))
+
+    async def aread(self, doc_id: str, collection: str = DEFAULT_COLLECTION) -> Document:
+        return await portal.arun(self._backend.read(collection, str(doc_id)))
+
+    async def aadd(
+        self, documents: Iterable[Mapping[str, Any] | DocumentInput], collection: str = DEFAULT_COLLECTION
+    ) -> list[Outcome]:
+        """Store documents, replacing any with the same id.
+
+        If some are refused, the others are stored, and DocumentsRefused carries every outcome.
+        """
+        records = [documents] if isinstance(documents, Mapping | DocumentInput | str) else list(documents)
+        outcomes = await portal.arun(self._backend.add(collection, records))
+        if refused := [(at, outcome) for at, outcome in enumerate(outcomes) if outcome.status == "failed"]:
+            at, first = refused[0]
+            raise DocumentsRefused(
+                f"{len(refused)} of {len(outcomes)} documents were refused. The first, at position {at}: {first.error}",
+                outcomes,
+            )
+        return outcomes
+
+    async def aingest(
+        self,
+        paths: PathLike | Iterable[PathLike],
+        collection: str = DEFAULT_COLLECTION,
+        *,
+        acl: Sequence[str] | None = None,
+        metadata: dict[str, Any] | None = None,
+        on_progress: Callable[[IngestReport], object] = lambda report: None,
+    ) -> IngestReport:
+        """Store files and folders. What cannot be read is listed in the report, and the rest goes in.
+
+        `acl` and `metadata` apply wherever a record does not give its own.
+        """
+        check_collection_name(collection)
+        given = DocumentPatch.parse({"acl": acl, "metadata": metadata})
+
+        def with_defaults(document: DocumentInput) -> DocumentInput:
+            changes: dict[str, Any] = {"metadata": (given.metadata or {}) | (document.metadata or {})}
+            if given.acl is not None and document.acl is None:
+                changes["acl"] = given.acl
+            return document.model_copy(update=changes)
+
+        files = [Path(path).expanduser() for path in ([paths] if isinstance(paths, str | os.PathLike) else paths)]
+        return await ingest_files(
+            files,
+            lambda documents: portal.arun(self._backend.add(collection, documents)),
+            self.settings.limits,
+            with_defaults,
+            on_progress,
+        )
+
+    async def aupdate(self, doc_id: str, collection: str = DEFAULT_COLLECTION, **changes: Unpack[Changes]) -> Outcome:
+        """Replace a document's metadata, its ACL or both, with no new embedding."""
+        return await portal.arun(self._backend.update(collection, str(doc_id), DocumentPatch.parse(changes)))
+
+    async def adelete(self, doc_ids: str | Iterable[str], collection: str = DEFAULT_COLLECTION) -> list[Outcome]:
+        """An id that is not there has the outcome `not_found`."""
+        return await portal.arun(self._backend.delete(collection, _listed(doc_ids)))
+
+    async def adelete_where(self, filter: Filter, collection: str = DEFAULT_COLLECTION) -> int:
+        """Delete the documents whose metadata matches, and return how many."""
+        return await portal.arun(self._backend.delete_where(collection, filter))
+
+    async def adocuments(
+        self,
+        collection: str = DEFAULT_COLLECTION,
+        *,
+        filter: Filter | None = None,
+        cursor: str | None = None,
+        limit: int = 100,
+    ) -> DocumentPage:
+        """One page, in order of id. Pass its `next_cursor` for the next."""
+        return await portal.arun(self._backend.documents(collection, filter, cursor, limit))
+
+    async def acollections(self) -> list[Collection]:
+        return await portal.arun(self._backend.collections())
+
+    async def adrop(self, collection: str) -> None:
+        """Delete a collection and everything in it."""
+        await portal.arun(self._backend.drop(collection))
+
+    async def aclose(self) -> None:
+        async def close() -> None:
+            await self._close()
+
+        if self._open_backend is not None:
+            self._open_backend = None
+            await portal.arun(close())
+
+    search = portal.blocking(asearch)
+    grep = portal.blocking(agrep)
+    read = portal.blocking(aread)
+    add = portal.blocking(aadd)
+    ingest = portal.blocking(aingest)
+    update = portal.blocking(aupdate)
+    delete = portal.blocking(adelete)
+    delete_where = portal.blocking(adelete_where)
+    documents = portal.blocking(adocuments)
+    collections = portal.blocking(acollections)
+    drop = portal.blocking(adrop)
+    close = portal.blocking(aclose)
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *exception: object) -> None:
+        self.close()
+
+    async def __aenter__(self) -> Self:
+        return self
+
+    async def __aexit__(self, *exception: object) -> None:
+        await self.aclose()
+
+    @property
+    def _backend(self) -> Backend:
+        if self._open_backend is None:
+            raise HopscoutError(f"This {type(self).__name__} is closed")
+        return self._open_backend
+
+
+def _listed(names: str | Iterable[str]) -> list[str]:
+    return [str(names)] if isinstance(names, str | int) else [str(name) for name in names]
+
+
+def _request(query: str, options: SearchOptions) -> SearchRequest:
+    return SearchRequest.parse({"query": query} | {name: value for name, value in options.items() if value is not None})
