@@ -18,9 +18,7 @@ class DenseSearch:
         async def under(spec: EmbedderSpec) -> list[str]:
             [vector] = await (await self._embedders.get(spec)).embed_queries([query])
             generations = tuple(generation for generation in scope.generations if generation.embedder == spec)
-            return await self._store.nearest(
-                replace(scope, generations=generations), vector, limit, selection
-            )
+            return await self._store.nearest(replace(scope, generations=generations), vector, limit, selection)
 
         specs = dict.fromkeys(generation.embedder for generation in scope.generations)
         # Similarities from different embedders do not compare, so their lists take turns.

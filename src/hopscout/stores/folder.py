@@ -54,16 +54,15 @@ class DataFolder:
         self._write("owner.json", asdict(Owner(os.getpid(), command, url)))
 
     def release(self) -> None:
-        (self.path / "owner.json").unlink(missing_ok=True)
-        self._lock.release()
+        if self._lock.is_locked:  # or the record would be the next owner's
+            (self.path / "owner.json").unlink(missing_ok=True)
+            self._lock.release()
 
     def _busy(self) -> DataFolderBusy:
         try:
             owner = Owner(**json.loads((self.path / "owner.json").read_bytes()))
         except FileNotFoundError:
-            return DataFolderBusy(
-                f"The data folder {self.path} is in use by a process that is starting or stopping"
-            )
+            return DataFolderBusy(f"The data folder {self.path} is in use by a process that is starting or stopping")
         held = f"The data folder {self.path} is in use by process {owner.pid} ({owner.command})"
         if owner.url:
             return OwnerServes(f"{held}, which serves it at {owner.url}", owner.url)

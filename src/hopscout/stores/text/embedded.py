@@ -10,6 +10,7 @@ from pathlib import Path
 
 from tantivy import Query
 
+from hopscout.errors import StorageError
 from hopscout.patterns import compile_pattern, required_literals
 from hopscout.records import Chunk, Generation, Head, Holders, Intent, Matches, Selection, Swap
 from hopscout.scope import Scope
@@ -26,6 +27,7 @@ from hopscout.stores.text.tantivy_index import (
 from hopscout.stores.threads import in_thread
 
 _ATTEMPTS = 8
+_WIDENING = 4
 _Targets = list[tuple[ChunkIndex, Query]]  # each index in scope, with the query for what is visible in it
 
 
@@ -61,12 +63,11 @@ class EmbeddedTextStore:
     def search(self, scope: Scope, query: str, limit: int, selection: Selection) -> list[Chunk]:
         words = words_query(query)
 
-        def find(targets: _Targets) -> list[Row]:
-            rows = [row for index, visible in targets for row in index.best(both(words, visible), limit)]
-            # Rounded, because the order of a float sum varies with the index's segments.
-            return sorted(rows, key=lambda row: (-round(row.score, 4), row.doc_id, row.ordinal))[:limit]
+        def find(targets: _Targets, most: int) -> list[Row]:
+            rows = [row for index, visible in targets for row in index.best(both(words, visible), most)]
+            return sorted(rows, key=lambda row: (-row.score, row.doc_id, row.ordinal))[:most]
 
-        return self._current(scope, selection, find)
+        return self._current(scope, selection, limit, find)
 
     @in_thread
     def holders(self, scope: Scope, phrases: Sequence[str], limit: int) -> dict[str, Holders]:
@@ -75,20 +76,21 @@ class EmbeddedTextStore:
         def count(query: Query) -> int:
             return sum(index.count(both(query, visible)) for index, visible in everywhere)
 
-        def first(query: Query) -> tuple[Chunk, ...]:
-            return tuple(
-                self._current(
-                    scope, Selection(), lambda targets: list(islice(_in_order(targets, query, limit), limit))
-                )
-            )
+        def first(query: Query, wanted: int) -> tuple[Chunk, ...]:
+            def find(targets: _Targets, most: int) -> list[Row]:
+                return list(islice(_in_order(targets, query, most + 1), most))
+
+            return tuple(self._current(scope, Selection(), wanted, find))
 
         found = {}
         for phrase in phrases:
-            mention, title = phrase_query(phrase), title_query(phrase)
-            holders = count(mention)
-            chunks = first(mention) if 0 < holders <= limit else ()
-            titled = first(title) if holders and count(title) else ()
-            found[phrase] = Holders(len(chunks) if holders <= limit else holders, chunks, titled)
+            mention = phrase_query(phrase)
+            chunks = first(mention, limit + 1)
+            titled = first(title_query(phrase), limit) if chunks else ()
+            if len(chunks) <= limit:
+                found[phrase] = Holders(len(chunks), chunks, titled)
+            else:  # too many to check, so this count includes versions that await removal
+                found[phrase] = Holders(count(mention), (), titled)
         return found
 
     @in_thread
@@ -97,18 +99,18 @@ class EmbeddedTextStore:
         deadline = time.monotonic() + budget_s
         out_of_time = False
 
-        def find(targets: _Targets) -> list[Row]:
+        def find(targets: _Targets, most: int) -> list[Row]:
             nonlocal out_of_time
             rows: list[Row] = []
-            for row in _in_order(targets, narrowing, 2 * limit + 64):
+            for row in _in_order(targets, narrowing, 2 * most + 64):
                 out_of_time = time.monotonic() > deadline
                 if expression.search(row.text):
                     rows.append(row)
-                if out_of_time or len(rows) > limit:
+                if out_of_time or len(rows) == most:
                     break
             return rows
 
-        chunks = self._current(scope, Selection(), find)
+        chunks = self._current(scope, Selection(), limit + 1, find)
         return Matches(tuple(chunks[:limit]), more=len(chunks) > limit, out_of_time=out_of_time)
 
     @in_thread
@@ -120,9 +122,7 @@ class EmbeddedTextStore:
 
     @in_thread
     def heads(self, scope: Scope, doc_ids: Sequence[str]) -> list[Head]:
-        found = (
-            self._ledger.heads(generation.id, doc_ids, with_text=True) for generation in scope.generations
-        )
+        found = (self._ledger.heads(generation.id, doc_ids, with_text=True) for generation in scope.generations)
         return [head for heads in found for head in heads if scope.allows(head)]
 
     @in_thread
@@ -133,16 +133,19 @@ class EmbeddedTextStore:
     def count_documents(self, scope: Scope) -> int:
         if scope.filter is not None:
             return sum(1 for _ in self._scan(scope, ""))
-        groups = (
-            group for generation in scope.generations for group in self._ledger.counts_by_acl(generation.id)
-        )
+        groups = (group for generation in scope.generations for group in self._ledger.counts_by_acl(generation.id))
         return sum(count for acl, count in groups if scope.may_read(acl))
 
     @in_thread
     def put_chunks(self, generation: Generation, chunks: Sequence[Chunk]) -> None:
         if (index := self._index(generation.id)) is None:
             raise dropped(generation)
-        index.put(chunks)
+        try:
+            index.put(chunks)
+        except StorageError:
+            if not self._ledger.has(generation.id):  # its folder went while this write waited
+                raise dropped(generation) from None
+            raise
 
     @in_thread
     def swap_heads(self, generation: Generation, swaps: Sequence[Swap]) -> list[bool]:
@@ -166,19 +169,19 @@ class EmbeddedTextStore:
         return self._ledger.intents(before)
 
     def _current(
-        self, scope: Scope, selection: Selection, find: Callable[[_Targets], list[Row]]
+        self, scope: Scope, selection: Selection, limit: int, find: Callable[[_Targets, int], list[Row]]
     ) -> list[Chunk]:
-        """Asks again without the versions that proved dead, so that they do not use up the top k."""
+        """Asks again, for more and without the versions that proved dead, so they do not use up the top k."""
         dead: dict[str, Row] = {}
-        for _ in range(_ATTEMPTS):
-            rows = find(self._targets(scope, selection, set(dead)))
+        for attempt in range(_ATTEMPTS):
+            rows = find(self._targets(scope, selection, set(dead)), limit * _WIDENING**attempt)
             chunks, stale = self._checked(scope, rows)
             # A version can look dead only because its head had not been swapped in yet.
             risen = {chunk.version for chunk in self._checked(scope, list(dead.values()))[0]}
             if not stale and not risen:
                 break
             dead = {row.version: row for row in [*dead.values(), *stale] if row.version not in risen}
-        return chunks
+        return chunks[:limit]
 
     def _checked(self, scope: Scope, rows: list[Row]) -> tuple[list[Chunk], list[Row]]:
         """The rows whose head vouches for them, as chunks, and the others."""

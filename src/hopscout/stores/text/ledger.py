@@ -77,9 +77,7 @@ class Ledger:
         return [_head(*row) for row in rows]
 
     def scan(self, generation_id: str, after: str) -> Iterator[Head]:
-        query = (
-            f"SELECT {_HEAD_COLUMNS} FROM heads WHERE generation = ? AND doc_id > ? ORDER BY doc_id LIMIT 500"
-        )
+        query = f"SELECT {_HEAD_COLUMNS} FROM heads WHERE generation = ? AND doc_id > ? ORDER BY doc_id LIMIT 500"
         while rows := self._run(query, generation_id, after):
             yield from (_head(*row) for row in rows)
             after = rows[-1][1]
@@ -128,9 +126,7 @@ def dropped(generation: Generation) -> CollectionNotFound:
 
 def _swap(database: sqlite3.Connection, generation_id: str, swap: Swap) -> bool:
     key = generation_id, swap.doc_id
-    current = database.execute(
-        "SELECT version FROM heads WHERE generation = ? AND doc_id = ?", key
-    ).fetchone()
+    current = database.execute("SELECT version FROM heads WHERE generation = ? AND doc_id = ?", key).fetchone()
     if (current[0] if current else None) != swap.expected:
         return False
     if head := swap.head:

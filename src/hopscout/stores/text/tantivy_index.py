@@ -14,11 +14,13 @@ from hopscout.filters import Compare, Condition, Group, HasTerm, Not, digest, en
 from hopscout.patterns import GRAM, Needs
 from hopscout.records import Chunk, Selection
 from hopscout.scope import Scope, reader_terms
+from hopscout.stores.failures import as_storage_error
 from hopscout.stores.text.analysis import is_unspaced, searchable, title_names
 from hopscout.text import titled
 
 _WRITER_HEAP_BYTES = 64_000_000
-_TIE_ROOM = 64
+_TIE_ROOMS = (64, 4096)  # past these, the index's own order breaks a tie
+_SCORE_DIGITS = 4  # the order of a float sum varies with the index's segments
 _WORDS = (
     TextAnalyzerBuilder(Tokenizer.simple())
     .filter(Filter.remove_long(256))
@@ -58,9 +60,11 @@ class Row:
 
 class ChunkIndex:
     def __init__(self, generation_id: str, folder: Path) -> None:
-        folder.mkdir(parents=True, exist_ok=True)
         self._generation_id = generation_id
-        self._index = tantivy.Index(_SCHEMA, str(folder))
+        self._folder = folder
+        with as_storage_error(folder):
+            folder.mkdir(parents=True, exist_ok=True)
+            self._index = tantivy.Index(_SCHEMA, str(folder))
         self._index.config_reader(reload_policy="manual")
         self._index.register_tokenizer("words", _WORDS)
         self._index.register_tokenizer("grams", _GRAMS)
@@ -70,9 +74,7 @@ class ChunkIndex:
         self._commit(lambda writer: [writer.add_document(_document(chunk)) for chunk in chunks])
 
     def remove_versions(self, versions: Sequence[str]) -> None:
-        self._commit(
-            lambda writer: [writer.delete_documents_by_term("version", version) for version in versions]
-        )
+        self._commit(lambda writer: [writer.delete_documents_by_term("version", version) for version in versions])
 
     def visible(self, scope: Scope, selection: Selection, dead_versions: Iterable[str]) -> Query:
         """Adds nothing to a score."""
@@ -89,9 +91,14 @@ class ChunkIndex:
     def best(self, query: Query, limit: int) -> list[Row]:
         """The top `limit`, and whatever ties with the last of them."""
         searcher = self._index.searcher()
-        hits = searcher.search(query, limit + _TIE_ROOM, count=False).hits
-        cutoff = hits[limit - 1][0] if len(hits) >= limit else 0
-        return [self._row(searcher, address, score) for score, address in hits if score >= cutoff]
+        for room in _TIE_ROOMS:
+            found = searcher.search(query, limit + room, count=False).hits
+            hits = [(round(score, _SCORE_DIGITS), address) for score, address in found]
+            if 0 < limit < len(hits):
+                hits = [hit for hit in hits if hit[0] >= hits[limit - 1][0]]
+            if len(hits) < limit + room:
+                break
+        return [self._row(searcher, address, score) for score, address in hits]
 
     def count(self, query: Query) -> int:
         result: Any = self._index.searcher().search(query, 1, count=True)
@@ -111,9 +118,7 @@ class ChunkIndex:
     def _row(self, searcher: tantivy.Searcher, address: tantivy.DocAddress, score: float) -> Row:
         stored = searcher.doc(address)
         doc_id, _, ordinal = stored["place"][0].rpartition("\x01")
-        return Row(
-            self._generation_id, doc_id, int(ordinal), stored["version"][0], stored["text"][0].decode(), score
-        )
+        return Row(self._generation_id, doc_id, int(ordinal), stored["version"][0], stored["text"][0].decode(), score)
 
     def _condition(self, condition: Condition) -> Query:
         match condition:
@@ -130,17 +135,17 @@ class ChunkIndex:
                 }
                 return self._index.parse_query(f"ordered:{ranges[operator]}")
             case Not(inner):
-                return Query.boolean_query(
-                    [(Occur.Must, Query.all_query()), (Occur.MustNot, self._condition(inner))]
-                )
+                return Query.boolean_query([(Occur.Must, Query.all_query()), (Occur.MustNot, self._condition(inner))])
             case Group(conditions, needs_all):
                 return _combine(map(self._condition, conditions), needs_all)
 
     def _commit(self, change: Callable[[tantivy.IndexWriter], object]) -> None:
-        with self.write_lock:
+        with self.write_lock, as_storage_error(self._folder):
             # A writer a commit: an idle collection then holds no threads and no heap.
             writer = self._index.writer(_WRITER_HEAP_BYTES, num_threads=1)
             try:
+                # A commit that died may have left a file under the name that this one will choose.
+                writer.garbage_collect_files()
                 change(writer)
                 writer.commit()
             finally:

@@ -2,7 +2,8 @@
 
 import shutil
 import threading
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
 
@@ -12,11 +13,12 @@ from hopscout.filters import digest
 from hopscout.protocols import Vector
 from hopscout.records import Chunk, EmbedderSpec, Generation, Selection
 from hopscout.scope import Scope
+from hopscout.stores.failures import as_storage_error
 from hopscout.stores.threads import in_thread
 from hopscout.stores.vectors.payload import KEYWORD_FIELDS, Filters, payload, point_id
 
 _POINTS_AN_UPDATE = 256  # Edge holds the GIL for the length of a call
-_TIE_ROOM = 16
+_TIE_ROOMS = (16, 1024)  # past these, the shard's own order breaks a tie
 
 
 class EdgeVectorStore:
@@ -33,14 +35,17 @@ class EdgeVectorStore:
 
     @in_thread
     def nearest(self, scope: Scope, vector: Vector, limit: int, selection: Selection) -> list[str]:
-        request = edge.QueryRequest(
-            limit=limit + _TIE_ROOM,
-            query=edge.Query.Nearest(list(vector)),
-            filter=self._filters.scope(scope, selection),
-            with_payload=["chunk", "doc", "start"],
-        )
-        with self._lock:
-            points: list[Any] = self._shard(scope.generations[0]).query(request)
+        for room in _TIE_ROOMS:
+            request = edge.QueryRequest(
+                limit=limit + room,
+                query=edge.Query.Nearest(list(vector)),
+                filter=self._filters.scope(scope, selection),
+                with_payload=["chunk", "doc", "start"],
+            )
+            with self._shard(scope.generations[0]) as shard:
+                points: list[Any] = shard.query(request)
+            if len(points) < limit + room or points[-1].score < points[limit - 1].score:
+                break
         found = [(-point.score, point.payload) for point in points]
         found.sort(key=lambda pair: (pair[0], pair[1]["doc"], pair[1]["start"]))
         return [fields["chunk"] for _, fields in found[:limit]]
@@ -53,8 +58,8 @@ class EdgeVectorStore:
             with_payload=["chunk"],
             with_vector=True,
         )
-        with self._lock:
-            records: list[Any] = self._shard(scope.generations[0]).scroll(request)[0]
+        with self._shard(scope.generations[0]) as shard:
+            records: list[Any] = shard.scroll(request)[0]
         return {record.payload["chunk"]: record.vector for record in records}
 
     @in_thread
@@ -63,9 +68,7 @@ class EdgeVectorStore:
             edge.Point(point_id(chunk.id), list(vector), payload(generation, chunk))
             for chunk, vector in zip(chunks, vectors, strict=True)
         ]
-        batches = (
-            points[start : start + _POINTS_AN_UPDATE] for start in range(0, len(points), _POINTS_AN_UPDATE)
-        )
+        batches = (points[start : start + _POINTS_AN_UPDATE] for start in range(0, len(points), _POINTS_AN_UPDATE))
         self._apply(generation, *map(edge.UpdateOperation.upsert_points, batches))
 
     @in_thread
@@ -80,19 +83,21 @@ class EdgeVectorStore:
 
     def _apply(self, generation: Generation, *operations: edge.UpdateOperation) -> None:
         for operation in operations:
-            with self._lock:
-                self._shard(generation).update(operation)
-        with self._lock:
-            self._shard(generation).flush()
+            with self._shard(generation) as shard:
+                shard.update(operation)
+        with self._shard(generation) as shard:
+            shard.flush()
 
-    def _shard(self, generation: Generation) -> edge.EdgeShard:
+    @contextmanager
+    def _shard(self, generation: Generation) -> Iterator[edge.EdgeShard]:
         spec = generation.embedder
-        if spec not in self._shards:
-            path = self._folder / digest(spec.model, spec.revision)
-            if not path.exists():
-                _create_shard(path, spec.dimension)
-            self._shards[spec] = edge.EdgeShard.load(str(path))
-        return self._shards[spec]
+        path = self._folder / digest(spec.model, spec.revision)
+        with self._lock, as_storage_error(path):
+            if spec not in self._shards:
+                if not path.exists():
+                    _create_shard(path, spec.dimension)
+                self._shards[spec] = edge.EdgeShard.load(str(path))
+            yield self._shards[spec]
 
 
 def _create_shard(path: Path, dimension: int) -> None:

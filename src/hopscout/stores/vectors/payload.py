@@ -49,9 +49,7 @@ class Filters:
             must.append(self._condition(scope.filter))
         if selection.only is not None:
             must.append(self._chunks(selection.only))
-        return self._api.Filter(
-            must=must, must_not=[self._chunks(selection.exclude)] if selection.exclude else None
-        )
+        return self._api.Filter(must=must, must_not=[self._chunks(selection.exclude)] if selection.exclude else None)
 
     def versions(self, generation: Generation, versions: Iterable[str] | None) -> Any:
         must = [self._any_of("generation", [generation.id])]
@@ -66,9 +64,7 @@ class Filters:
             case Not(inner):
                 return self._api.Filter(must_not=[self._condition(inner)])
             case Group(conditions, needs_all):
-                return self._api.Filter(
-                    **{"must" if needs_all else "should": list(map(self._condition, conditions))}
-                )
+                return self._api.Filter(**{"must" if needs_all else "should": list(map(self._condition, conditions))})
 
     def _comparison(self, compare: Compare) -> Any:
         """Qdrant orders only numbers, so bytes are compared limb by limb, as words are in a dictionary."""
@@ -94,7 +90,4 @@ class Filters:
 
 def _limbs(order: bytes) -> list[tuple[str, int]]:
     starts = range(0, len(order), _LIMB_BYTES)
-    return [
-        (f"l{index}", int.from_bytes(order[start : start + _LIMB_BYTES]))
-        for index, start in enumerate(starts)
-    ]
+    return [(f"l{index}", int.from_bytes(order[start : start + _LIMB_BYTES])) for index, start in enumerate(starts)]

@@ -1,0 +1,73 @@
+"""A writer over real embedded stores, with a check of all that the stores hold."""
+
+from collections.abc import Iterator
+from contextlib import closing, contextmanager
+from pathlib import Path
+
+import tantivy
+
+from hopscout.documents import DocumentInput
+from hopscout.ingest.writer import Writer
+from hopscout.records import Generation, Head, Selection
+from hopscout.scope import Scope
+from hopscout.settings import ChunkingSettings
+from hopscout.stores.dense import DenseSearch
+from hopscout.stores.text.embedded import EmbeddedTextStore
+from hopscout.stores.vectors.edge import EdgeVectorStore
+from tests.standins.models import HashEmbedders
+
+
+@contextmanager
+def embedded_stores(folder: Path) -> Iterator[tuple[EmbeddedTextStore, EdgeVectorStore]]:
+    with (
+        closing(EmbeddedTextStore(folder / "text")) as text,
+        closing(EdgeVectorStore(folder / "vectors")) as vectors,
+    ):
+        yield text, vectors
+
+
+def paragraphs(word: str, count: int) -> str:
+    """Text that a desk cuts into `count` chunks, each of which holds `word`."""
+    return "\n\n".join(f"{word} part{n} " + "filler " * 19 + "end" for n in range(count))
+
+
+class Desk:
+    def __init__(self, folder: Path, text: EmbeddedTextStore, vectors: EdgeVectorStore, name="notes") -> None:
+        self.folder, self.text, self.vectors, self.name = folder, text, vectors, name
+        self.embedders = HashEmbedders()
+        self.writer = self.another_writer()
+
+    def another_writer(self) -> Writer:
+        return Writer(self.text, self.vectors, self.embedders, ChunkingSettings(max_tokens=32))
+
+    async def add(self, *records: dict, writer: Writer | None = None) -> list[str]:
+        documents = [DocumentInput.parse(record) for record in records]
+        outcomes = await (writer or self.writer).add("default", self.name, documents)
+        return [outcome.status for outcome in outcomes]
+
+    async def generation(self) -> Generation:
+        [generation] = await self.text.generations("default", [self.name])
+        return generation
+
+    async def heads(self) -> dict[str, Head]:
+        scope = Scope.for_writer(await self.generation())
+        listed = await self.text.list_heads(scope, None, 10_000)
+        return {head.doc_id: head for head in await self.text.heads(scope, [head.doc_id for head in listed])}
+
+    async def keyword(self, query: str) -> list[str]:
+        chunks = await self.text.search(Scope.for_writer(await self.generation()), query, 10_000, Selection())
+        return [chunk.id for chunk in chunks]
+
+    async def dense(self, query: str, limit: int = 10_000, generation: Generation | None = None) -> list[str]:
+        scope = Scope.for_writer(generation or await self.generation())
+        return await DenseSearch(self.vectors, self.embedders).search(scope, query, limit, Selection())
+
+    async def assert_tidy(self) -> None:
+        """Each store holds the chunks of the current heads, and nothing else."""
+        generation = await self.generation()
+        current = [chunk.id for head in (await self.heads()).values() for chunk in head.chunks()]
+        assert sorted(await self.dense("anything")) == sorted(current)
+        assert len(await self.text.chunks(Scope.for_writer(generation), current)) == len(current)
+        # Beneath the protocol, which would hide leftovers.
+        assert tantivy.Index.open(str(self.folder / "text" / generation.id)).searcher().num_docs == len(current)
+        assert await self.text.intents(before=float("inf")) == []

@@ -1,0 +1,107 @@
+"""What only the embedded stores have: a folder, its owner, and files that can be damaged."""
+
+import json
+import os
+import shutil
+from contextlib import closing
+
+import pytest
+
+from hopscout.errors import DataFolderBusy, StorageError
+from hopscout.records import FORMAT_VERSION
+from hopscout.stores.folder import DataFolder, OwnerServes
+from hopscout.stores.text.embedded import EmbeddedTextStore
+from hopscout.stores.vectors.edge import EdgeVectorStore
+from tests.ingest.desk import embedded_stores
+from tests.stores.shelf import Shelf, ids
+
+
+def test_a_second_owner_is_told_who_holds_the_folder(tmp_path):
+    first = DataFolder(tmp_path)
+    for _ in range(2):  # a refusal leaves the owner's record alone
+        with pytest.raises(DataFolderBusy, match=f"in use by process {os.getpid()} "):
+            DataFolder(tmp_path)
+    first.release()
+    DataFolder(tmp_path).release()
+
+
+def test_an_owner_that_serves_gives_its_url(tmp_path):
+    first = DataFolder(tmp_path)
+    first.announce("http://127.0.0.1:8000")
+    with pytest.raises(OwnerServes) as refusal:
+        DataFolder(tmp_path)
+    assert refusal.value.url == "http://127.0.0.1:8000"
+    first.release()
+
+
+def test_releasing_twice_leaves_the_next_owner_alone(tmp_path):
+    first = DataFolder(tmp_path)
+    first.release()
+    second = DataFolder(tmp_path)
+    first.release()
+    with pytest.raises(DataFolderBusy, match=f"process {os.getpid()} "):
+        DataFolder(tmp_path)
+    second.release()
+
+
+@pytest.mark.parametrize(
+    ("marker", "message"), [(json.dumps({"format_version": FORMAT_VERSION + 1}), "Upgrade"), ("{", "damaged")]
+)
+def test_a_folder_of_another_format_is_refused_and_left_free(tmp_path, marker, message):
+    (tmp_path / "format.json").write_text(marker)
+    for _ in range(2):
+        with pytest.raises(StorageError, match=message):
+            DataFolder(tmp_path)
+    assert (tmp_path / "format.json").read_text() == marker
+
+
+def test_a_file_is_no_data_folder(tmp_path):
+    (tmp_path / "file").touch()
+    with pytest.raises(StorageError, match="as the data folder"):
+        DataFolder(tmp_path / "file")
+
+
+async def written(folder):
+    with embedded_stores(folder) as stores:
+        shelf = await Shelf.create(*stores)
+        heads = [shelf.head(name, "tide one", "tide two", metadata={"n": 1}) for name in "ab"]
+        await shelf.put(*heads)
+    return shelf.generation, heads
+
+
+async def test_everything_is_there_after_reopening(tmp_path):
+    generation, heads = await written(tmp_path)
+    with embedded_stores(tmp_path) as stores:
+        shelf = Shelf(*stores, generation)
+        await shelf.assert_reads(shelf.scope(filter={"n": {"$gt": 0}}), "tide", heads, heads)
+
+
+async def test_a_removal_that_died_before_its_commit_can_be_repeated(tmp_path):
+    generation, [doomed, kept] = await written(tmp_path)
+    index = tmp_path / "text" / generation.id
+    before = (index / "meta.json").read_bytes()
+    for _ in range(2):
+        (index / "meta.json").write_bytes(before)  # Tantivy writes its deletions first, and this last
+        with embedded_stores(tmp_path) as stores:
+            shelf = Shelf(*stores, generation)
+            await shelf.text.remove_versions(generation, [doomed.version])
+            assert await shelf.keyword(shelf.scope(), "tide") == ids(kept)
+
+
+async def test_damaged_files_are_reported_with_their_place(tmp_path):
+    generation, _ = await written(tmp_path)
+    (tmp_path / "text" / generation.id / "meta.json").write_text("{")
+    for segments in (tmp_path / "vectors").glob("*/segments"):
+        shutil.rmtree(segments)
+        segments.touch()
+    with (
+        closing(EmbeddedTextStore(tmp_path / "text")) as text,
+        closing(EdgeVectorStore(tmp_path / "vectors")) as vectors,
+    ):
+        shelf = Shelf(text, vectors, generation)
+        for read in (shelf.keyword, shelf.dense):
+            with pytest.raises(StorageError, match=str(tmp_path)):
+                await read(shelf.scope(), "tide")
+    (tmp_path / "text" / "ledger.sqlite").write_text("not a database" * 100)
+    with pytest.raises(StorageError, match=r"ledger\.sqlite"):
+        EmbeddedTextStore(tmp_path / "text")

@@ -1,0 +1,78 @@
+"""Contract: grep gives what RE2 gives over every chunk, however an index narrows the scan."""
+
+import random
+
+import pytest
+import re2
+
+from hopscout.errors import InvalidInput
+from hopscout.patterns import Needs, required_literals
+
+WORDS = [
+    *("tide", "Tides", "TIDE", "ferry", "fee", "coffee", "revenue", "million", "INV-2041", "2024-03", "a.b*c"),
+    *("Київ", "київ", "КИЇВ", "Straße", "STRAẞE", "strasse", "ſun", "sun", "\u212aelvin", "kelvin", "ΟΔΟΣ"),
+    *("οδος", "İzmir", "ızmir", "izmir", "ﬁsh", "fish", "春天检查", "🌊🌊🌊", "abc{,2}", "[:x]", '"quoted"', "a\x00bc"),
+]
+PATTERNS = [
+    *("(?i)київ", "київ", "(?i)straße", "(?i)SUN", "(?i)kelvin", "(?i)οδοσ", "(?i)izmir", "(?i)[а-я]{2}ї"),
+    *(r"\bfee\b", "^tide", "(?m)^tide$", r"\Atide", r"tide\z", r"\d{4}-\d{2}", "revenue.{0,30}million", '"quoted"'),
+    *(r"\p{Cyrillic}+", r"\pLide", r"\Qa.b*c\E", r"\x{1F30A}{3}", "[[:upper:]]{4}", "[^[:alpha:]]fee", r"ti\Ce"),
+    *("(?U)tide.+", "ti(?i)DE", "(?i:TI)de", "(?P<n>tide)s?", "(?<n>fer)ry", "abc{,2}", r"\164ide", r"a\x00bc"),
+    *("(?s)tide.ferry", "tide|", "(tide)?fee", "(?:tide){0}fish", "[]t]ide", "春天", "", "x*", "tide(?i)*"),
+    "|".join([*(f"absent{n}" for n in range(39)), "Київ"]),
+]
+ATOMS = [".", r"\w+", r"\s", r"\b", "^", "$", r"\pL", "[a-f]", "[^t]", "[[:alpha:]]", ".*", " ", "(?i)", "[t]"]
+
+
+def random_pattern(rng, depth=0):
+    def part():
+        if depth < 2 and rng.random() < 0.25:
+            atom = rng.choice(["(", "(?:", "(?i:"]) + random_pattern(rng, depth + 1) + ")"
+        elif rng.random() < 0.35:
+            return rng.choice(ATOMS)
+        else:
+            word = rng.choice([str, str, str.upper, str.lower])(rng.choice(WORDS))
+            atom = re2.escape(word[rng.randrange(2) :])
+        return atom + rng.choice(["", "", "", "", "?", "*", "+", "{0,2}", "{1,2}?", "{,1}"])
+
+    return "|".join("".join(part() for _ in range(rng.randint(1, 2))) for _ in range(rng.choice([1, 1, 2, 3])))
+
+
+@pytest.mark.parametrize("seed", range(2))
+async def test_grep_equals_re2_over_every_chunk(shelf, seed):
+    rng = random.Random(seed)
+
+    def passage():
+        return rng.choice([" ", " ", "\n", ""]).join(rng.choices(WORDS, k=rng.randint(1, 5)))
+
+    heads = [shelf.head(f"d{n:02}", *(passage() for _ in range(rng.randint(1, 12)))) for n in range(40)]
+    await shelf.put(*heads[::2])
+    await shelf.put(*heads[1::2])
+    chunks = [chunk for head in heads for chunk in head.chunks()]
+    narrowed_hits = 0
+    for pattern in [*PATTERNS, *(random_pattern(rng) for _ in range(250))]:
+        expression = re2.compile(pattern)
+        expected = [chunk for chunk in chunks if expression.search(chunk.text)]
+        limit = rng.choice([3, 1000])
+        matches = await shelf.text.grep(shelf.scope(), pattern, limit, 60)
+        assert list(matches.chunks) == expected[:limit], pattern
+        assert (matches.more, matches.out_of_time) == (len(expected) > limit, False), pattern
+        narrowed_hits += bool(expected and required_literals(pattern))
+    assert narrowed_hits > 40
+
+
+async def test_grep_says_when_its_budget_ran_out(shelf):
+    await shelf.put(shelf.head("a", *["tide"] * 200, "7"))
+    matches = await shelf.text.grep(shelf.scope(), r"\d", 5, budget_s=0)
+    assert (matches.chunks, matches.out_of_time) == ((), True)
+
+
+@pytest.mark.parametrize("pattern", ["(", "a(?=b)", r"(a)\1", "a{2000}", "*"])
+async def test_a_bad_pattern_is_explained(shelf, pattern):
+    with pytest.raises(InvalidInput, match=r"Bad pattern \(RE2 syntax\): \w+"):
+        await shelf.text.grep(shelf.scope(), pattern, 5, 60)
+
+
+def test_only_what_every_match_holds_narrows_the_scan():
+    assert required_literals(r"Revenue.{0,30}(net )?million\b") == Needs(("revenue", "million"), True)
+    assert required_literals(r"tide|\d+") is None

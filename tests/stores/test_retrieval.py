@@ -1,0 +1,117 @@
+"""Contract: ranking, ties, and ids, questions and sizes that have broken other systems."""
+
+import random
+
+import pytest
+
+from tests.stores.shelf import EVERYTHING, ids
+
+
+async def test_the_better_match_comes_first(shelf):
+    best, next_best = shelf.head("z", "tide table"), shelf.head("m", "tide and some other words")
+    await shelf.put(shelf.head("a", "bread"), next_best, best)
+    assert await shelf.keyword(shelf.scope(), "tide table") == ids(best, next_best)
+    assert await shelf.dense(shelf.scope(), "tide table", 2) == ids(best, next_best)
+
+
+async def test_ties_break_by_document_id_and_offset(shelf):
+    heads = [shelf.head(f"d{n:03}", "tide", "tide") for n in range(150)]
+    shuffled = random.Random(0).sample(heads, len(heads))
+    for start in range(0, len(heads), 50):
+        await shelf.put(*shuffled[start : start + 50])
+    assert await shelf.keyword(shelf.scope(), "tide", 5) == ids(*heads)[:5]
+    assert await shelf.dense(shelf.scope(), "tide", 5) == ids(*heads)[:5]
+
+
+async def test_what_was_written_reads_back(shelf):
+    metadata = {"n": 1, "yes": True, "none": None, "nested": {"a": [1.5]}, "é": "\x00"}
+    head = shelf.head("a", "tide 🌊\x00", "", "second\r\n", title="Tïtle", metadata=metadata, acl=("ann",))
+    await shelf.put(head)
+    scope = shelf.scope("ann")
+    assert await shelf.text.heads(scope, ["a"]) == [head]
+    assert await shelf.text.chunks(scope, ["unknown", *ids(head)[::-1]]) == head.chunks()[::-1]
+    stored = await shelf.vectors.vectors(scope, ids(head))
+    assert stored == {chunk.id: pytest.approx(shelf.vector(chunk.text)) for chunk in head.chunks()}
+
+
+async def test_every_id_reads_back_as_itself(shelf):
+    names = ["q3", "q3_report", "q3_report_2", "a b/c#d", "hr/policy.md", "it/policy.md", "Q3", "007", "7"]
+    names += ["é" * 300, "🌊" * 2000, "🌊" * 1999, "\uffff", "'; --", '"quoted"\\', "q3-0"]
+    await shelf.put(*(shelf.head(name, f"tide {name}") for name in names))
+    scope = shelf.scope()
+    for name in names:
+        assert [head.text for head in await shelf.text.heads(scope, [name])] == [f"tide {name}"]
+    assert [chunk.doc_id for chunk in (await shelf.text.grep(scope, "tide", 99, 60)).chunks] == sorted(names)
+    listed = []
+    while page := await shelf.text.list_heads(scope, listed[-1].doc_id if listed else None, 5):
+        listed += page
+    assert [(head.doc_id, head.text) for head in listed] == [(name, None) for name in sorted(names)]
+
+
+@pytest.mark.parametrize(
+    ("passage", "question"),
+    [
+        ("The pier opens early", "pier: isn't it \"open (6:30?"),
+        ("The pier opens early", "-pier AND NOT *"),
+        ("The pier opens early", " ".join(f"word{n}" for n in range(1500)) + " pier"),
+        ("The pier opens early", "pier \ud83d"),
+        ("The ferries were inspected", "FERRY inspection"),
+        ("Café Straße", "cafe strasse"),
+        ("Київ", "київ"),
+        ("ＩＮＶ２０４１", "inv2041"),
+        ("渡轮每年春天接受检查", "春天"),
+    ],
+    ids=range(9),
+)
+async def test_a_question_is_words_and_never_syntax(shelf, passage, question):
+    head = shelf.head("a", passage)
+    await shelf.put(head, shelf.head("b", "bread"))
+    assert await shelf.keyword(shelf.scope(), question) == ids(head)
+
+
+async def test_a_question_without_words_finds_nothing(shelf):
+    await shelf.put(shelf.head("a", "tide ?!"))
+    assert await shelf.keyword(shelf.scope(), "?! *") == []
+    assert (await shelf.text.holders(shelf.scope(), ["?!"], 5))["?!"].count == 0
+
+
+async def test_neighbouring_chinese_characters_beat_scattered_ones(shelf):
+    word = shelf.head("z", "渡轮春天检查")
+    await shelf.put(shelf.head("a", "天渡轮检查春"), word)
+    assert await shelf.keyword(shelf.scope(), "春天", 1) == ids(word)
+
+
+async def test_a_title_finds_each_of_its_chunks(shelf):
+    head = shelf.head("a", "one", "two", title="Terna")
+    await shelf.put(head)
+    assert await shelf.keyword(shelf.scope(), "terna") == ids(head)
+
+
+async def test_holders_count_a_phrase_and_find_the_document_that_it_names(shelf):
+    named = shelf.head("ship", "Built in 1994.", title="North Star (ferry)")
+    mention = shelf.head("route", "The north star sails daily.")
+    await shelf.put(named, mention, shelf.head("sky", "A star in the north."))
+    found = await shelf.text.holders(shelf.scope(), ["North Star", "north", "south"], 2)
+    assert found["North Star"].chunks == (*mention.chunks(), *named.chunks())
+    assert found["North Star"].titled == tuple(named.chunks())
+    assert (found["north"].count, found["north"].chunks, found["north"].titled) == (3, (), ())
+    assert found["south"].count == 0
+
+
+async def test_one_write_takes_1500_wide_vectors(shelf):
+    wide = await shelf.sibling("wide", dimension=1536)
+    head = wide.head("a", *(f"passage{n} part{n}" for n in range(1500)))
+    await wide.put(head)
+    assert await wide.dense(wide.scope(), "passage1499 part1499", 1) == ids(head)[-1:]
+    assert len(await wide.vectors.vectors(wide.scope(), ids(head))) == 1500
+
+
+@pytest.mark.slow
+async def test_a_filter_may_match_70000_documents(shelf):
+    big = await shelf.sibling("big", dimension=4)
+    await big.put(*(big.head(f"d{n}", f"tide{n}", metadata={"kept": n > 0}) for n in range(70_001)))
+    scope = big.scope(filter={"kept": True})
+    found = await big.text.search(scope, "tide0 tide70000", 5, EVERYTHING)
+    assert [chunk.doc_id for chunk in found] == ["d70000"]
+    assert len(await big.dense(scope, "tide", 5)) == 5
+    assert await big.text.count_documents(scope) == 70_000
