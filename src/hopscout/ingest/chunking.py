@@ -1,5 +1,7 @@
 """Cuts a document into spans that fit its embedder, at the strongest boundaries available."""
 
+import re
+
 from semantic_text_splitter import TextSplitter
 from tokenizers import Tokenizer
 
@@ -7,41 +9,42 @@ from hopscout.records import Span
 
 # WordPiece reads any long unbroken run as one unknown token, so tokens alone do not bound a chunk.
 _MOST_CHARACTERS_A_TOKEN = 8
-_ROOM_STEP = 16  # rooms are rounded down to this, since each needs a splitter of its own
+_VISIBLE = re.compile(r"\S")
 
 
 class Chunker:
     def __init__(self, tokenizer_json: str, max_tokens: int) -> None:
         self._tokenizer = Tokenizer.from_str(tokenizer_json)
-        self._tokenizer_json = tokenizer_json
+        self._tokenizer.encode_special_tokens = True  # as the embedder reads them; the JSON does not say
         self._max_tokens = max_tokens
         self._longest = max_tokens * _MOST_CHARACTERS_A_TOKEN
-        self._by_characters = TextSplitter(self._longest)
-        self._by_tokens: dict[int, TextSplitter] = {}
 
     def heading(self, title: str) -> str:
         """The part of a title that is embedded with each chunk: at most a quarter of the window."""
-        offsets = self._tokenizer.encode(title[: self._longest], add_special_tokens=False).offsets
-        quarter = self._max_tokens // 4
-        return title[: offsets[quarter][0] if len(offsets) > quarter else self._longest]
+        tokens, quarter = self._tokens(title[: self._longest]), self._max_tokens // 4
+        return title[: tokens[quarter][0] if len(tokens) > quarter else self._longest]
 
     def spans(self, title: str, text: str) -> tuple[Span, ...]:
-        if not text.strip():
-            return ((0, 0),) if title.strip() else ()
-        room = self._max_tokens - self._count(self.heading(title))
-        if len(text) <= self._longest and self._count(text) <= room:
-            return ((len(text) - len(text.lstrip()), len(text.rstrip())),)
-        return tuple(
-            (start + offset, start + offset + len(piece))
-            for start, chunk in self._splitter(room).chunk_indices(text)
-            for offset, piece in self._by_characters.chunk_indices(chunk)
-        )
+        # Counted with its line break, which is a token to some embedders.
+        room = self._max_tokens - (len(self._tokens(f"{self.heading(title)}\n")) if title else 0)
+        spans: list[Span] = []
+        end = 0
+        while visible := _VISIBLE.search(text, end):
+            start = visible.start()
+            end = start + len(self._first_chunk(text, start, room))
+            spans.append((start, end))
+        return tuple(spans) or (((0, 0),) if title.strip() else ())
 
-    def _splitter(self, room: int) -> TextSplitter:
-        room = room // _ROOM_STEP * _ROOM_STEP
-        if room not in self._by_tokens:
-            self._by_tokens[room] = TextSplitter.from_huggingface_tokenizer_str(self._tokenizer_json, room)
-        return self._by_tokens[room]
+    def _first_chunk(self, text: str, start: int, room: int) -> str:
+        """Splits a short window by characters: splitting by tokens is quadratic in text without spaces."""
+        opening = self._tokens(text[start : start + 2 * room])  # spares dense scripts a long first try
+        capacity = max(1, opening[room][0]) if len(opening) > room else self._longest
+        while True:
+            chunk = TextSplitter(capacity).chunks(text[start : start + 2 * capacity])[0]
+            tokens = self._tokens(chunk)
+            if len(tokens) <= room or len(chunk) == 1:
+                return chunk
+            capacity = max(1, min(tokens[room][0], len(chunk) - 1))
 
-    def _count(self, text: str) -> int:
-        return len(self._tokenizer.encode(text, add_special_tokens=False))
+    def _tokens(self, text: str) -> list[Span]:
+        return list(self._tokenizer.encode(text, add_special_tokens=False).offsets)

@@ -7,7 +7,7 @@ import time
 from collections.abc import Coroutine, Mapping, Sequence
 from typing import Any, TypeVar
 
-from hopscout.errors import Unavailable
+from hopscout.errors import CollectionNotFound, HopscoutError, Unavailable
 from hopscout.protocols import TextStore, Vector, VectorStore
 from hopscout.records import Generation, Intent, Swap, new_id
 from hopscout.scope import Scope
@@ -25,9 +25,7 @@ class Committer:
         self._vectors = vectors
         self._under_way: set[asyncio.Task[Any]] = set()
 
-    async def commit(
-        self, generation: Generation, swaps: Sequence[Swap], vectors: Mapping[str, Vector]
-    ) -> list[bool]:
+    async def commit(self, generation: Generation, swaps: Sequence[Swap], vectors: Mapping[str, Vector]) -> list[bool]:
         """True for each swap that is now durable and visible; False where another write came first."""
         return await self._to_the_end(self._commit(generation, swaps, vectors))
 
@@ -49,31 +47,34 @@ class Committer:
         task.add_done_callback(self._under_way.discard)
         return await asyncio.shield(task)
 
-    async def _commit(
-        self, generation: Generation, swaps: Sequence[Swap], vectors: Mapping[str, Vector]
-    ) -> list[bool]:
+    async def _commit(self, generation: Generation, swaps: Sequence[Swap], vectors: Mapping[str, Vector]) -> list[bool]:
         written = [(swap.doc_id, swap.head.version) for swap in swaps if swap.head]
         displaced = [(swap.doc_id, swap.expected) for swap in swaps if swap.expected]
         intent = Intent(new_id(), generation, time.time(), (*written, *displaced))
         await self._text.record_intent(intent)
-        if chunks := [chunk for swap in swaps if swap.head for chunk in swap.head.chunks()]:
-            await self._vectors.put(generation, chunks, [vectors[chunk.id] for chunk in chunks])
-            await self._text.put_chunks(generation, chunks)
-        if time.time() - intent.began > ABANDONED_AFTER_S / 2:
-            raise Unavailable("The stores took too long to accept the write; nothing was changed")
-        swapped = await self._text.swap_heads(generation, swaps)
+        try:
+            swapped = await self._put_and_swap(intent, swaps, vectors)
+        except CollectionNotFound:
+            # After any other failure the swap may yet land, so only the sweeper may judge what is left.
+            await self._settle(intent)
+            raise
         losers = [
-            swap.expected if won else swap.head and swap.head.version
-            for swap, won in zip(swaps, swapped, strict=True)
+            swap.expected if won else swap.head and swap.head.version for swap, won in zip(swaps, swapped, strict=True)
         ]
         try:
             await self._remove(generation, [version for version in losers if version])
             await self._text.clear_intent(intent.id)
-        except Unavailable as error:
-            logger.warning(
-                "A write is done, but the versions it displaced are left to the sweeper: %s", error
-            )
+        except HopscoutError as error:
+            logger.warning("A write is done, but the versions it displaced are left to the sweeper: %s", error)
         return swapped
+
+    async def _put_and_swap(self, intent: Intent, swaps: Sequence[Swap], vectors: Mapping[str, Vector]) -> list[bool]:
+        if chunks := [chunk for swap in swaps if swap.head for chunk in swap.head.chunks()]:
+            await self._vectors.put(intent.generation, chunks, [vectors[chunk.id] for chunk in chunks])
+            await self._text.put_chunks(intent.generation, chunks)
+        if time.time() - intent.began > ABANDONED_AFTER_S / 2:
+            raise Unavailable("The stores took too long to accept the write; nothing was changed")
+        return await self._text.swap_heads(intent.generation, swaps)
 
     async def _drop(self, generation: Generation) -> None:
         intent = Intent(new_id(), generation, time.time(), versions=())
@@ -89,9 +90,7 @@ class Committer:
         elif intent.versions:
             doc_ids = list({doc_id for doc_id, _ in intent.versions})
             current = {head.version for head in await self._text.heads(Scope.for_writer(generation), doc_ids)}
-            await self._remove(
-                generation, [version for _, version in intent.versions if version not in current]
-            )
+            await self._remove(generation, [version for _, version in intent.versions if version not in current])
         await self._text.clear_intent(intent.id)
 
     async def _remove(self, generation: Generation, versions: list[str]) -> None:

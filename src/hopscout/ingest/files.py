@@ -7,17 +7,21 @@ from pathlib import Path
 
 from pydantic import BaseModel
 
-from hopscout.documents import DocumentInput, Outcome
+from hopscout.documents import DocumentInput, Outcome, Text
+from hopscout.errors import BodyTooLarge
 from hopscout.ingest.readers import File, Reading, list_files, read_file
 from hopscout.settings import Limits
+from hopscout.text import encodable
 
 _BATCH_DOCUMENTS = 64
 _BATCH_CHARACTERS = 200_000
 
+_Add = Callable[[list[DocumentInput]], Awaitable[list[Outcome]]]
+
 
 class IngestFailure(BaseModel):
-    where: str
-    error: str
+    where: Text  # a file's name need not be valid Unicode
+    error: Text
 
 
 class IngestReport(BaseModel):
@@ -38,26 +42,22 @@ class IngestReport(BaseModel):
 
 async def ingest_files(
     paths: Sequence[Path],
-    add: Callable[[list[DocumentInput]], Awaitable[list[Outcome]]],
+    add: _Add,
     limits: Limits,
     defaults: Callable[[DocumentInput], DocumentInput],
     on_progress: Callable[[IngestReport], object],
 ) -> IngestReport:
     listing = await asyncio.to_thread(list_files, paths)
     report = IngestReport(
-        skipped=list(map(str, listing.skipped)), bytes_total=sum(file.size for file in listing.files)
+        skipped=[encodable(str(path)) for path in listing.skipped], bytes_total=sum(file.size for file in listing.files)
     )
-    report.failures += [
-        IngestFailure(where=problem.where, error=str(problem.error)) for problem in listing.problems
-    ]
+    report.failures += [IngestFailure(where=problem.where, error=str(problem.error)) for problem in listing.problems]
     batches = _batches(listing.files, limits)
     while batch := await asyncio.to_thread(next, batches, []):
         documents = [defaults(reading.document) for reading, _ in batch if reading.document]
-        outcomes = iter(await add(documents) if documents else [])
+        outcomes = iter(await _send(add, documents) if documents else [])
         for reading, size in batch:
-            outcome = (
-                next(outcomes) if reading.document else Outcome(id=None, status="failed", error=reading.error)
-            )
+            outcome = next(outcomes) if reading.document else Outcome(id=None, status="failed", error=reading.error)
             if outcome.error:
                 report.failures.append(IngestFailure(where=reading.where, error=outcome.error))
             else:
@@ -66,6 +66,16 @@ async def ingest_files(
         on_progress(report)
     report.bytes_done = report.bytes_total
     return report
+
+
+async def _send(add: _Add, documents: list[DocumentInput]) -> list[Outcome]:
+    try:
+        return await add(documents)
+    except BodyTooLarge as error:
+        if len(documents) == 1:
+            return [Outcome.refusal(documents[0], error)]
+        half = len(documents) // 2
+        return await _send(add, documents[:half]) + await _send(add, documents[half:])
 
 
 def _batches(files: list[File], limits: Limits) -> Iterator[list[tuple[Reading, float]]]:
@@ -77,12 +87,10 @@ def _batches(files: list[File], limits: Limits) -> Iterator[list[tuple[Reading, 
         for reading in read_file(file, limits):
             if document := reading.document:
                 characters += len(document.text)
-                content = hash(document.model_dump_json())
+                content = hash(repr(document))
                 where, first_content = first_seen.setdefault(document.id, (reading.where, content))
                 if content != first_content:  # storing it would silently replace the first
-                    reading = replace(
-                        reading, document=None, error=f"The id {document.id!r} is taken by {where}"
-                    )
+                    reading = replace(reading, document=None, error=f"The id {document.id!r} is taken by {where}")
             batch.append((reading, reading.share * file.size))
             if len(batch) == _BATCH_DOCUMENTS or characters >= _BATCH_CHARACTERS:
                 yield batch

@@ -3,6 +3,7 @@
 import json
 import os
 import re
+import stat
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass, field
 from pathlib import Path
@@ -15,8 +16,8 @@ from hopscout.text import decode
 
 _FIELDS = {"id", "_id", "text", "title", "metadata", "acl"}
 _FRONT_MATTER = re.compile(r"\A---\n.*?\n---\n", re.DOTALL)
-_FRONT_MATTER_TITLE = re.compile(r"""^title: *["']?(.+?)["']? *$""", re.MULTILINE)
-_OPENING_HEADING = re.compile(r"\s*(?:# +(.+?)(?: +#+)? *$|(.+)\n=+ *$)", re.MULTILINE)
+_FRONT_MATTER_TITLE = re.compile(r"""^title: *+["']?(.{1,500}?)["']? *+$""", re.MULTILINE)
+_OPENING_HEADING = re.compile(r"\s*+(?:# ++(.{1,500}?)(?: ++#++)? *+$|(.{1,500})\n=+ *$)", re.MULTILINE)
 
 
 @dataclass(frozen=True)
@@ -51,12 +52,16 @@ def list_files(paths: Iterable[Path]) -> Listing:
 
     def take(path: Path, doc_id: str) -> None:
         try:
-            listing.files.append(File(path, doc_id, path.stat().st_size))
+            status = path.stat()
         except OSError as error:
-            refuse(error)
+            return refuse(error)
+        if stat.S_ISREG(status.st_mode):
+            listing.files.append(File(path, doc_id, status.st_size))
+        else:  # reading a pipe or a device might never end
+            listing.problems.append(Reading(str(path), error="Not a regular file"))
 
     for given in paths:
-        if not given.is_dir():
+        if not os.path.isdir(given):  # noqa: PTH112 (Path.is_dir raises on some bad paths)
             take(given, given.name)
             continue
         for folder, subfolders, names in os.walk(given, onerror=refuse):
@@ -111,9 +116,7 @@ def _read_json_lines(file: File, text: str) -> Iterator[Reading]:
     for number, line in numbered_lines(text):
         where, share = f"{file.path}, line {number}", (len(line) + 1) / (len(text) + 1)
         try:
-            yield Reading(
-                where, DocumentInput.parse(_with_extras_as_metadata(json_object(line))), share=share
-            )
+            yield Reading(where, DocumentInput.parse(_with_extras_as_metadata(json_object(line))), share=share)
         except InvalidInput as error:
             yield Reading(where, error=str(error), share=share)
 

@@ -1,4 +1,4 @@
-"""Turns documents, patches and deletions into commits: chunks, embeds, and retries a lost race."""
+"""Turns documents, patches and deletions into commits, and retries a lost race."""
 
 import asyncio
 import json
@@ -11,13 +11,12 @@ from weakref import WeakValueDictionary
 
 from hopscout.documents import DocumentInput, DocumentPatch, Outcome
 from hopscout.filters import Condition
-from hopscout.ingest.chunking import Chunker
 from hopscout.ingest.commit import Committer
-from hopscout.protocols import Embedders, TextStore, Vector, VectorStore
-from hopscout.records import Acl, EmbedderSpec, Generation, Head, Span, Swap, chunk_id, new_id
+from hopscout.ingest.embedding import DocumentEmbedder, Embedded, Wording
+from hopscout.protocols import Embedders, TextStore, VectorStore
+from hopscout.records import Acl, Generation, Head, Swap, chunk_id, new_id
 from hopscout.scope import Scope
 from hopscout.settings import ChunkingSettings
-from hopscout.text import titled
 
 _ATTEMPTS = 12
 _DOCUMENTS_A_COMMIT = 256
@@ -36,9 +35,7 @@ class _Content:
 
     def equals(self, other: "_Content") -> bool:
         # Through JSON, because Python holds True equal to 1, and a filter does not.
-        same_metadata = json.dumps(self.metadata, sort_keys=True) == json.dumps(
-            other.metadata, sort_keys=True
-        )
+        same_metadata = json.dumps(self.metadata, sort_keys=True) == json.dumps(other.metadata, sort_keys=True)
         return same_metadata and self == other
 
 
@@ -48,25 +45,13 @@ class _Change:
     apply: Callable[[_Content | None], _Content | None]  # from what is stored to what should be
 
 
-@dataclass(frozen=True)
-class _Embedded:
-    spans: tuple[Span, ...]
-    vectors: list[Vector]
-
-
-_Embeddings = dict[tuple[str, str], _Embedded]  # by title and text
-
-
 class Writer:
-    def __init__(
-        self, text: TextStore, vectors: VectorStore, embedders: Embedders, chunking: ChunkingSettings
-    ) -> None:
+    def __init__(self, text: TextStore, vectors: VectorStore, embedders: Embedders, chunking: ChunkingSettings) -> None:
         self.committer = Committer(text, vectors)
         self._text = text
-        self._vectors = vectors
         self._embedders = embedders
         self._chunking = chunking
-        self._chunkers: dict[tuple[EmbedderSpec, int], Chunker] = {}
+        self._document_embedder = DocumentEmbedder(vectors, embedders)
         self._document_locks: WeakValueDictionary[tuple[str, str], asyncio.Lock] = WeakValueDictionary()
 
     async def add(self, tenant: str, collection: str, documents: Sequence[DocumentInput]) -> list[Outcome]:
@@ -97,9 +82,7 @@ class Writer:
             return existing[0]
         embedder = await self._embedders.get()
         chunk_tokens = min(self._chunking.max_tokens, embedder.window)
-        return await self._text.create_generation(
-            Generation(new_id(), tenant, name, embedder.spec, chunk_tokens)
-        )
+        return await self._text.create_generation(Generation(new_id(), tenant, name, embedder.spec, chunk_tokens))
 
     async def _apply(self, generation: Generation, changes: list[_Change]) -> list[Outcome]:
         outcomes: list[Outcome] = []
@@ -114,18 +97,15 @@ class Writer:
 
     async def _apply_wave(self, generation: Generation, wave: list[_Change]) -> list[Outcome]:
         done: dict[str, Outcome] = {}
-        embeddings: _Embeddings = {}
+        embeddings: dict[Wording, Embedded] = {}  # kept across attempts
         for _ in range(_ATTEMPTS):
             if pending := [change for change in wave if change.doc_id not in done]:
-                done |= {
-                    str(outcome.id): outcome
-                    for outcome in await self._attempt(generation, pending, embeddings)
-                }
+                done |= {str(outcome.id): outcome for outcome in await self._attempt(generation, pending, embeddings)}
         crowded_out = "Other writes kept changing this document; try again"
         return [done.get(c.doc_id) or Outcome(id=c.doc_id, status="failed", error=crowded_out) for c in wave]
 
     async def _attempt(
-        self, generation: Generation, changes: list[_Change], embeddings: _Embeddings
+        self, generation: Generation, changes: list[_Change], embeddings: dict[Wording, Embedded]
     ) -> list[Outcome]:
         """Leaves out the documents that another writer changed first."""
         heads = await self._text.heads(Scope.for_writer(generation), [change.doc_id for change in changes])
@@ -144,12 +124,8 @@ class Writer:
         if not wanted:
             return outcomes
 
-        texts = {doc_id: (new.title, new.text) for doc_id, new in wanted.items() if new}
-        same_text = [head for head in heads if texts.get(head.doc_id) == (head.title, head.text)]
-        embeddings |= await self._stored_embeddings(generation, same_text)
-        embeddings |= await self._embed(
-            generation, [key for key in set(texts.values()) if key not in embeddings]
-        )
+        wordings = {(new.title, new.text) for new in wanted.values() if new}
+        embeddings |= await self._document_embedder.embed(generation, wordings - embeddings.keys(), heads)
         swaps, vectors = [], {}
         for doc_id, new in wanted.items():
             head = None
@@ -165,46 +141,10 @@ class Writer:
                     embedded.spans,
                     new.text,
                 )
-                vectors |= {
-                    chunk_id(head.version, ordinal): vector for ordinal, vector in enumerate(embedded.vectors)
-                }
+                vectors |= {chunk_id(head.version, ordinal): vector for ordinal, vector in enumerate(embedded.vectors)}
             swaps.append(Swap(doc_id, stored[doc_id].version if doc_id in stored else None, head))
         swapped = await self.committer.commit(generation, swaps, vectors)
         return outcomes + [_outcome(swap) for swap, won in zip(swaps, swapped, strict=True) if won]
-
-    async def _stored_embeddings(self, generation: Generation, heads: list[Head]) -> _Embeddings:
-        ids = {head.version: [chunk.id for chunk in head.chunks()] for head in heads}
-        if not (every_id := [id for chunk_ids in ids.values() for id in chunk_ids]):
-            return {}
-        found = await self._vectors.vectors(Scope.for_writer(generation), every_id)
-        return {
-            (head.title, head.text or ""): _Embedded(head.spans, [found[id] for id in ids[head.version]])
-            for head in heads
-            if all(id in found for id in ids[head.version])
-        }
-
-    async def _embed(self, generation: Generation, documents: list[tuple[str, str]]) -> _Embeddings:
-        if not documents:
-            return {}
-        embedder = await self._embedders.get(generation.embedder)
-
-        def cut() -> tuple[list[tuple[Span, ...]], list[str]]:
-            key = generation.embedder, generation.chunk_tokens
-            if key not in self._chunkers:
-                self._chunkers[key] = Chunker(embedder.tokenizer_json, generation.chunk_tokens)
-            chunker, all_spans, passages = self._chunkers[key], [], []
-            for title, text in documents:
-                heading, spans = chunker.heading(title), chunker.spans(title, text)
-                all_spans.append(spans)
-                passages += [titled(heading, text[start:end]) for start, end in spans]
-            return all_spans, passages
-
-        all_spans, passages = await asyncio.to_thread(cut)
-        vectors = iter(await embedder.embed_passages(passages))
-        return {
-            document: _Embedded(spans, [next(vectors) for _ in spans])
-            for document, spans in zip(documents, all_spans, strict=True)
-        }
 
 
 def _replaced(document: DocumentInput, old: _Content | None) -> _Content:
@@ -227,9 +167,7 @@ def _acl(source: DocumentInput | DocumentPatch, old: _Content | None) -> Acl:
 def _outcome(swap: Swap) -> Outcome:
     if swap.head is None:
         return Outcome(id=swap.doc_id, status="deleted")
-    return Outcome(
-        id=swap.doc_id, status="replaced" if swap.expected else "created", version=swap.head.version
-    )
+    return Outcome(id=swap.doc_id, status="replaced" if swap.expected else "created", version=swap.head.version)
 
 
 def _waves(changes: list[_Change]) -> Iterator[list[_Change]]:
