@@ -97,9 +97,7 @@ def _as_encoder(role: Role, model: Any) -> Encoder | None:
     )
 
 
-def _deviation(
-    role: Role, reference: TorchRuntime, runtime: OnnxRuntime, source: Tokenizer, window: int
-) -> float:
+def _deviation(role: Role, reference: TorchRuntime, runtime: OnnxRuntime, source: Tokenizer, window: int) -> float:
     tokenizer = Tokenizer.from_str(source.to_str())
     tokenizer.enable_truncation(window)
     if role == "reranker":

@@ -48,8 +48,7 @@ class _Builder:
 
     def embeddings(self) -> str:
         word, position, kind = (
-            self._encoder.weights[f"embeddings.{name}_embeddings.weight"]
-            for name in ("word", "position", "token_type")
+            self._encoder.weights[f"embeddings.{name}_embeddings.weight"] for name in ("word", "position", "token_type")
         )
         tables = map(self._constant, (word, position[self._encoder.first_position :], kind))
         return self._normalized("EmbedLayerNormalization", "embeddings", "ids", "types", *tables)
@@ -80,9 +79,7 @@ class _Builder:
         # Seven bits a weight: with eight, AVX2's sums of products saturate.
         scale = np.maximum(np.abs(weight).max(axis=0), 1e-12) / 63
         quantized = self._constant(np.round(weight / scale).astype(np.int8))
-        return self.node(
-            "DynamicQuantizeMatMul", source, quantized, self._constant(scale), "", bias, domain=_FUSED
-        )
+        return self.node("DynamicQuantizeMatMul", source, quantized, self._constant(scale), "", bias, domain=_FUSED)
 
     def node(self, operator: str, *inputs: str, **attributes: Any) -> str:
         name = f"node{len(self._nodes)}"
@@ -91,9 +88,7 @@ class _Builder:
         return name
 
     def serialize(self, output: str) -> bytes:
-        inputs = [
-            helper.make_tensor_value_info(name, TensorProto.INT32, [1, "tokens"]) for name in ("ids", "types")
-        ]
+        inputs = [helper.make_tensor_value_info(name, TensorProto.INT32, [1, "tokens"]) for name in ("ids", "types")]
         outputs = [helper.make_tensor_value_info(output, TensorProto.FLOAT, None)]
         graph = helper.make_graph(self._nodes, "encoder", inputs, outputs, self._constants)
         opsets = [helper.make_opsetid("", 17), helper.make_opsetid(_FUSED, 1)]

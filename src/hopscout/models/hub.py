@@ -60,7 +60,5 @@ def _local(folder: Path, revision: str | None) -> Snapshot:
             digest.update(hashlib.file_digest(file, "sha256").digest())
     found = digest.hexdigest()[:40]
     if revision not in (None, found):
-        raise ModelError(
-            f"The model in {folder} has changed: revision {revision} is needed, {found} is there"
-        )
+        raise ModelError(f"The model in {folder} has changed: revision {revision} is needed, {found} is there")
     return Snapshot(str(folder), found, folder)

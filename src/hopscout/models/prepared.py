@@ -10,6 +10,7 @@ from pathlib import Path
 from filelock import FileLock
 from tokenizers import Tokenizer
 
+from hopscout.errors import ModelError
 from hopscout.models.card import CARD_FILE, GRAPH_FILE, TOKENIZER_FILE, Card, Precision, Role
 from hopscout.models.hub import Snapshot, locate
 from hopscout.models.onnx_runtime import OnnxRuntime
@@ -58,7 +59,10 @@ def prepare(role: Role, settings: ModelSettings, cache_dir: Path) -> PreparedMod
     variant = precisions[0] if precisions else "torch"
     folder = cache_dir / "models" / f"{name}-{snapshot.revision[:16]}-{role}-{variant}-{_RECIPE}"
     if not folder.exists():
-        _export_once(role, snapshot, folder, precisions)
+        try:
+            _export_once(role, snapshot, folder, precisions)
+        except OSError as error:
+            raise ModelError(f"Cannot prepare {snapshot.model} under cache_dir: {error}") from error
     card = Card.model_validate_json((folder / CARD_FILE).read_bytes())
     return PreparedModel(role, settings, snapshot, folder, card, device)
 

@@ -45,7 +45,7 @@ class CrossEncoder:
     def _cut(self, text: str, tokens: int) -> tuple[str, Encoding]:
         encoding = self._tokenizer.encode(text, add_special_tokens=False)
         while len(encoding) > tokens:
-            text = text[: encoding.offsets[tokens][0]]
+            text = text[: min(encoding.offsets[tokens][0], len(text) - 1)]  # a space's offset may be its end
             encoding = self._tokenizer.encode(text, add_special_tokens=False)
         return text, encoding
 

@@ -28,15 +28,11 @@ class TorchRuntime:
         import transformers
 
         transformers.logging.disable_progress_bar()
-        load = (
-            sentence_transformers.SentenceTransformer
-            if role == "embedder"
-            else sentence_transformers.CrossEncoder
-        )
+        load = sentence_transformers.SentenceTransformer if role == "embedder" else sentence_transformers.CrossEncoder
         options = {"dtype": "float32"} if device == "cpu" else {}
         try:
             self.model: Any = load(str(folder), device=device, local_files_only=True, model_kwargs=options)
-        except (OSError, ValueError) as error:
+        except Exception as error:  # each file format's library has errors of its own
             raise ModelError(f"Cannot load the {role} in {folder}: {error}") from error
         # So that "[SEP]" in a document stays text. A chat template needs its own markers read.
         self.model.tokenizer.split_special_tokens = not self.model.tokenizer.chat_template

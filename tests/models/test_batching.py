@@ -1,0 +1,91 @@
+import asyncio
+import threading
+
+import pytest
+
+from hopscout.errors import Overloaded
+from hopscout.models.batching import TokenBatcher
+
+
+class Model:
+    """Upper-cases words, and holds any batch with "hold" in it until it is released."""
+
+    def __init__(self, batch_tokens: int = 100, max_queued: int = 100, workers: int = 1) -> None:
+        self.batches: list[list[str]] = []
+        self.holding, self.release = threading.Semaphore(0), threading.Event()
+        self.batcher = TokenBatcher(
+            "model", self.run, workers=workers, batch_tokens=batch_tokens, max_queued=max_queued
+        )
+
+    def run(self, words):
+        if "hold" in words:
+            self.holding.release()
+            assert self.release.wait(20)
+        else:
+            self.batches.append(list(words))
+        if "bad" in words:
+            raise ValueError("bad word")
+        return [word.upper() for word in words]
+
+    async def ask(self, *words: str) -> asyncio.Task[list[str]]:
+        task = asyncio.create_task(self.batcher.submit(words, [len(word) for word in words]))
+        await asyncio.sleep(0)
+        return task
+
+    async def occupy(self) -> asyncio.Task[list[str]]:
+        task = await self.ask("hold")
+        assert await asyncio.to_thread(self.holding.acquire, timeout=20)
+        return task
+
+
+async def test_outputs_come_in_the_order_asked():
+    model = Model(batch_tokens=4, workers=2)
+    assert await (await model.ask("a", "longer than a batch", "ccc")) == ["A", "LONGER THAN A BATCH", "CCC"]
+    assert await (await model.ask()) == []
+
+
+async def test_batches_form_across_requests_by_padded_tokens():
+    model = Model(batch_tokens=12)
+    tasks = [await model.occupy(), *[await model.ask(word) for word in ("a", "bb", "cccc", "d", "eeeeeee")]]
+    model.release.set()
+    await asyncio.gather(*tasks)
+    assert model.batches == [["a", "bb", "cccc"], ["d"], ["eeeeeee"]]
+
+
+async def test_a_bad_item_fails_alone():
+    model = Model()
+    held, before, bad, after = await model.occupy(), *[await model.ask(word) for word in ("a", "bad", "c")]
+    model.release.set()
+    assert await asyncio.gather(held, before, after) == [["HOLD"], ["A"], ["C"]]
+    assert model.batches[0] == ["a", "bad", "c"]
+    with pytest.raises(ValueError, match="bad word"):
+        await bad
+
+
+async def test_twenty_callers_leave_and_the_next_is_served():
+    model = Model(max_queued=19)
+    leavers = [await model.occupy(), *[await model.ask(f"gone{n}") for n in range(19)]]
+    for task in leavers:
+        task.cancel()
+    await asyncio.gather(*leavers, return_exceptions=True)
+    patient = await model.ask("here")
+    model.release.set()
+    assert await patient == ["HERE"]
+    assert model.batches == [["here"]]
+
+
+async def test_a_full_queue_refuses_at_once_and_recovers():
+    model = Model(max_queued=2)
+    tasks = [await model.occupy(), await model.ask("a", "b")]
+    with pytest.raises(Overloaded, match=r"model\.max_queued"):
+        await (await model.ask("c"))
+    model.release.set()
+    await asyncio.gather(*tasks)
+    assert await (await model.ask("c")) == ["C"]
+
+
+async def test_workers_run_side_by_side():
+    model = Model(workers=2)
+    tasks = [await model.occupy(), await model.occupy()]
+    model.release.set()
+    assert await asyncio.gather(*tasks) == [["HOLD"], ["HOLD"]]
