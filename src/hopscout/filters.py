@@ -131,9 +131,7 @@ class _Parser:
 
     def clauses(self, source: object, depth: int) -> Condition:
         if depth > self._limits.filter_depth:
-            raise LimitExceeded(
-                f"The filter nests too deeply; limits.filter_depth is {self._limits.filter_depth}"
-            )
+            raise LimitExceeded(f"The filter nests too deeply; limits.filter_depth is {self._limits.filter_depth}")
         if not isinstance(source, Mapping) or not source:
             raise InvalidInput('A filter is an object that names a field, such as {"year": {"$gte": 2020}}')
         return Group(tuple(self._clause(str(key), value, depth) for key, value in source.items()), True)

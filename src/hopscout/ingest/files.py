@@ -53,7 +53,7 @@ async def ingest_files(
     )
     report.failures += [IngestFailure(where=problem.where, error=str(problem.error)) for problem in listing.problems]
     batches = _batches(listing.files, limits)
-    while batch := await asyncio.to_thread(next, batches, []):
+    while batch := await asyncio.to_thread(next, batches, None):
         documents = [defaults(reading.document) for reading, _ in batch if reading.document]
         outcomes = iter(await _send(add, documents) if documents else [])
         for reading, size in batch:

@@ -13,7 +13,7 @@ from hopscout.documents import DocumentInput, DocumentPatch, Outcome
 from hopscout.filters import Condition
 from hopscout.ingest.commit import Committer
 from hopscout.ingest.embedding import DocumentEmbedder, Embedded, Wording
-from hopscout.protocols import Embedders, TextStore, VectorStore
+from hopscout.protocols import Embedders, TextStore, Vector, VectorStore
 from hopscout.records import Acl, Generation, Head, Swap, chunk_id, new_id
 from hopscout.scope import Scope
 from hopscout.settings import ChunkingSettings
@@ -114,7 +114,7 @@ class Writer:
         wanted: dict[str, _Content | None] = {}
         for change in changes:
             old = stored.get(change.doc_id)
-            new = change.apply(old and _Content.of(old))
+            new = change.apply(_Content.of(old) if old else None)
             if old is None and new is None:
                 outcomes.append(Outcome(id=change.doc_id, status="not_found"))
             elif old and new and new.equals(_Content.of(old)):
@@ -126,7 +126,8 @@ class Writer:
 
         wordings = {(new.title, new.text) for new in wanted.values() if new}
         embeddings |= await self._document_embedder.embed(generation, wordings - embeddings.keys(), heads)
-        swaps, vectors = [], {}
+        swaps = []
+        vectors: dict[str, Vector] = {}
         for doc_id, new in wanted.items():
             head = None
             if new:
