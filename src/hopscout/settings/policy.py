@@ -58,8 +58,8 @@ class VllmSettings(Section):
     accelerator_type: str | None = "B200"
     tensor_parallel_size: PositiveInt = 1
     model_source: str | None = None
-    engine_args: dict[str, JsonValue] = {}
-    env: dict[str, str] = {}
+    engine_args: dict[str, JsonValue] = Field(default_factory=dict)
+    env: dict[str, str] = Field(default_factory=dict)
 
 
 class PolicySettings(EndpointSettings):
@@ -80,7 +80,7 @@ class PolicySettings(EndpointSettings):
     prompts_file: Path | None = None
     salt_secret: SecretStr | None = None
     token_margin: float = Field(default=1.25, ge=1, le=8)
-    extra_body: dict[str, JsonValue] = {}
+    extra_body: dict[str, JsonValue] = Field(default_factory=dict)
     vllm: VllmSettings = VllmSettings()
 
     @property

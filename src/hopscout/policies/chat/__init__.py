@@ -1,0 +1,1 @@
+"""Any tool-calling model behind an OpenAI-compatible chat endpoint."""

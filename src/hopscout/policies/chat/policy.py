@@ -1,0 +1,158 @@
+"""The chat policy: the same tools and budget, through native tool calls."""
+
+import json
+import logging
+import re
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Any
+
+from hopscout.endpoint import Json
+from hopscout.errors import PolicyFailed
+from hopscout.policies.chat.counting import MESSAGE_TOKENS, TOOL_PREAMBLE_TOKENS, estimate
+from hopscout.policies.llm.arguments import is_whole_json
+from hopscout.policies.llm.ending import NoAction
+from hopscout.policies.llm.outputs import hit_text
+from hopscout.policies.llm.prompts import MULTI_TOOL
+from hopscout.policies.llm.session import Exchange, LlmPolicy, LlmSession, Reply, first_choice
+from hopscout.rollout import Act, Action, Hit, Task, Turn, View
+
+logger = logging.getLogger(__name__)
+
+# The server tokenizes a chat as one string, where a control token's spelling would become the token.
+_CONTROL_TOKEN = re.compile(
+    r"<(?=[|｜][^<>\s]{1,64}>|/?(?:s|think|tool_call|tool_response|bos|eos|start_of_turn|end_of_turn)>)"
+    r"|\[(?=/?(?:INST|SYSTEM_PROMPT|TOOL_CALLS|TOOL_RESULTS|AVAILABLE_TOOLS)\])"
+)
+_HIT_START = re.compile(r"(?=\n# DOCUMENT ID: |\n\n\[Token usage: )")
+
+
+@dataclass(frozen=True)
+class _Round:
+    reasoning: str
+    exchanges: Sequence[Exchange]
+    tokens: int
+
+
+class ChatPolicy(LlmPolicy):
+    name = "chat"
+
+    def start(self, task: Task) -> "ChatSession":
+        return ChatSession(self, task)
+
+
+class ChatSession(LlmSession[_Round]):
+    def __init__(self, policy: LlmPolicy, task: Task) -> None:
+        super().__init__(policy, task)
+        declared = policy.prompts.declarations()
+        self._tools = [{"type": "function", "function": tool} for tool in declared if tool["name"] != MULTI_TOOL]
+        self._opening = [
+            {"role": "system", "content": f"Current date: {policy.today()}"},
+            {"role": "user", "content": _inert(policy.prompts.opening(task.question))},
+        ]
+        self._sizes: dict[str, int] = {}
+        self._counted = 0
+
+    def opening_tokens(self) -> int:
+        prompts = self._policy.prompts
+        reminder = max(self._count(prompts.soft_limit), self._count(prompts.last_chance))
+        messages = sum(self._count(message["content"]) for message in self._opening) + reminder + 4 * MESSAGE_TOKENS
+        return messages + self._count(json.dumps(self._tools)) + TOOL_PREAMBLE_TOKENS
+
+    def turn_tokens(self, turn: Turn) -> int:
+        return self._rendering(turn).tokens
+
+    def hit_tokens(self, hit: Hit) -> int:
+        return self._count(_inert(hit_text(hit)))
+
+    async def act(self, view: View) -> Action:
+        self._counted = view.used
+        return await super().act(view)
+
+    def _count(self, text: str) -> int:
+        """Hit by hit, so that the drafts of a turn share the work."""
+        total = 0
+        for piece in _HIT_START.split(text):
+            if piece not in self._sizes:
+                self._sizes[piece] = estimate(piece, self._policy.settings.token_margin)
+            total += self._sizes[piece]
+        return total
+
+    def _render(self, act: Act, exchanges: Sequence[Exchange]) -> _Round:
+        tokens = MESSAGE_TOKENS + self._count(_inert(act.reasoning))
+        for each in exchanges:
+            tokens += 2 * MESSAGE_TOKENS + self._count(each.name + _arguments(each)) + self._count(_inert(each.output))
+        return _Round(act.reasoning, exchanges, tokens)
+
+    def _request(self, view: View, history: Sequence[_Round], reminder: str | None) -> Json:
+        self._sizes.clear()
+        messages: list[Json] = [*self._opening]
+        for number, past in enumerate(history):
+            messages += _messages(number, past)
+        if reminder:
+            messages.append({"role": "user", "content": reminder})
+        settings = self._policy.settings
+        return {
+            "model": settings.model_name,
+            "messages": messages,
+            "tools": self._tools,
+            "tool_choice": "none" if view.last_chance else "auto",
+            "parallel_tool_calls": True,
+            "max_completion_tokens": min(settings.max_new_tokens, self._task.budget.window - view.used),
+            "temperature": settings.temperature,
+            "top_p": settings.top_p,
+            # Only on request: hosted APIs refuse a field that they do not know.
+            "cache_salt": self._policy.salt(self._task.tenant) if settings.salt_secret else None,
+        }
+
+    def _read(self, response: Json) -> Reply:
+        self._check_count(response.get("usage"))
+        choice = first_choice(response)
+        if not isinstance(message := choice.get("message"), dict):
+            raise PolicyFailed("The model's server sent a choice with no message. Is it a chat endpoint?")
+        content, cut = _text(message.get("content")), choice.get("finish_reason") == "length"
+        calls = _calls(message.get("tool_calls"))
+        if cut and calls and isinstance(calls[-1][1], str) and not is_whole_json(calls[-1][1]):
+            calls.pop()
+        if calls:
+            thought = _text(message.get("reasoning") or message.get("reasoning_content"))
+            return Reply("\n".join(filter(None, (thought.strip(), content.strip()))), calls)
+        if cut:
+            raise NoAction("cut at the token limit")
+        return Reply(final=content.rpartition("</think>")[2])
+
+    def _check_count(self, usage: Any) -> None:
+        real = usage.get("prompt_tokens") if isinstance(usage, dict) else None
+        if isinstance(real, int) and real > self._counted:
+            logger.warning("A prompt counted as %d tokens took %d: raise policy.token_margin", self._counted, real)
+
+
+def _messages(number: int, past: _Round) -> list[Json]:
+    """The ids are ours, since servers' can be missing or repeat. Nine letters and digits suit the strictest API."""
+    calls, results = [], []
+    for place, each in enumerate(past.exchanges):
+        id = f"c{number:04}{place:04}"
+        calls.append({"id": id, "type": "function", "function": {"name": each.name, "arguments": _arguments(each)}})
+        results.append({"role": "tool", "tool_call_id": id, "content": _inert(each.output)})
+    return [{"role": "assistant", "content": _inert(past.reasoning) or None, "tool_calls": calls}, *results]
+
+
+def _arguments(exchange: Exchange) -> str:
+    return _inert(json.dumps(exchange.arguments, ensure_ascii=False))
+
+
+def _inert(text: str) -> str:
+    return _CONTROL_TOKEN.sub(r"\g<0> ", text)
+
+
+def _calls(written: Any) -> list[tuple[str, Any]]:
+    entries = written if isinstance(written, list) else []
+    functions = [entry.get("function") for entry in entries if isinstance(entry, dict)]
+    return [(str(f.get("name") or ""), f.get("arguments")) for f in functions if isinstance(f, dict)]
+
+
+def _text(content: Any) -> str:
+    """Content is a string, null, or a list of parts."""
+    if isinstance(content, list):
+        return "".join(_text(part.get("text")) for part in content if isinstance(part, dict))
+    return content if isinstance(content, str) else ""

@@ -1,0 +1,1 @@
+"""Context-1, or base gpt-oss, driven in Harmony token ids."""

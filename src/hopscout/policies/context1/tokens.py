@@ -1,0 +1,11 @@
+"""Harmony's control tokens."""
+
+RETURN = 200_002
+CONSTRAIN = 200_003
+CHANNEL = 200_005
+START = 200_006
+END = 200_007
+MESSAGE = 200_008
+CALL = 200_012
+
+FIRST_CONTROL = 199_998  # every id below is text

@@ -1,0 +1,32 @@
+"""From settings to a policy."""
+
+from hopscout.endpoint import Endpoint
+from hopscout.policies.llm.model import HttpModel, Model
+from hopscout.policies.scout.policy import ScoutPolicy
+from hopscout.protocols import Policy
+from hopscout.settings import PolicySettings, Settings
+
+VLLM_DEFAULT_URL = "http://127.0.0.1:8000/v1"
+
+
+def create_policy(settings: Settings, model: Model | None = None) -> Policy:
+    """On Serve, `model` stands for the policy deployment. Without it, the model is reached by its URL."""
+    if settings.policy.kind == "scout":
+        return ScoutPolicy()
+    # Imported here, so that scout's users load no vocabulary.
+    from hopscout.policies.chat.policy import ChatPolicy
+    from hopscout.policies.context1.policy import Context1Policy
+
+    kind = Context1Policy if settings.policy.kind == "context1" else ChatPolicy
+    return kind(settings, model or create_model(settings.policy))
+
+
+def create_model(settings: PolicySettings) -> HttpModel:
+    endpoint = Endpoint(settings.model_copy(update={"url": settings.url or VLLM_DEFAULT_URL}))
+    return HttpModel(endpoint, "completions" if settings.kind == "context1" else "chat/completions")
+
+
+async def close_policy(policy: Policy) -> None:
+    """Closes the connections of a policy from `create_policy`."""
+    if isinstance(model := getattr(policy, "model", None), HttpModel):
+        await model.endpoint.aclose()

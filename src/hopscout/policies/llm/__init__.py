@@ -1,0 +1,1 @@
+"""What every policy that asks a language model shares, whatever its wire format."""

@@ -1,0 +1,130 @@
+"""Between calls as a model writes them, with aliases, and calls as the loop runs them."""
+
+import json
+import re
+from typing import Any
+
+from hopscout.calls import BadCall, Call, GrepCorpus, PruneChunks, ReadDocument, SearchCorpus
+from hopscout.policies.llm.aliases import Aliases
+from hopscout.policies.llm.arguments import read_json
+from hopscout.policies.llm.prompts import MULTI_TOOL
+from hopscout.text import shorten
+
+_TOOLS = ("search_corpus", "grep_corpus", "read_document", "prune_chunks")
+_KEPT_OF_BAD_ARGUMENTS = 400  # characters; they stay in the context for good
+# gpt-oss runs the rest of a header into the tool's name.
+_NAME = re.compile(r"(?:functions\.)*(.*?)(?:\.parallel|\.?(?:commentary|analysis|json))*")
+
+
+class _Unusable(Exception):
+    """Its message is the error that the model gets."""
+
+
+def read_calls(name: str, arguments: Any, aliases: Aliases) -> list[Call]:
+    """One call, or the several inside a `multi_tool_use`. Never none."""
+    name = _tool_name(name)
+    if name != MULTI_TOOL:
+        return [_read_call(name, arguments, aliases)]
+    entries = _decoded(arguments)
+    if isinstance(entries, dict):
+        entries = [entries] if "tool_name" in entries else _decoded(_first(entries, "tool_calls", "tool_uses"))
+    if not isinstance(entries, list) or not entries:
+        return [_bad(name, arguments, 'Give "tool_calls": a list of objects with "tool_name" and "parameters".')]
+    return [_read_entry(entry, aliases) for entry in entries]
+
+
+def write_call(call: Call, aliases: Aliases) -> tuple[str, dict[str, Any]]:
+    """The name and arguments that history shows. They are well formed even where the model's were not."""
+    match call:
+        case SearchCorpus():
+            return call.tool, {"query": call.query}
+        case GrepCorpus():
+            return call.tool, {"pattern": call.pattern}
+        case ReadDocument():
+            return call.tool, {"doc_id": aliases.of_id(call.doc_id)}
+        case PruneChunks():
+            return call.tool, {"chunk_ids": [aliases.of_id(id) for id in call.chunk_ids]}
+        case BadCall():
+            written = read_json(call.arguments)
+            return call.name, written if isinstance(written, dict) else {"malformed": call.arguments}
+
+
+def plain_id(written: object) -> str:
+    return str(written).strip(" \t\n\"'`\\#“”")
+
+
+def _read_entry(entry: Any, aliases: Aliases) -> Call:
+    name = _first(entry, "tool_name", "name", "recipient_name") if isinstance(entry, dict) else None
+    if not isinstance(name, str):
+        return _bad("unnamed", entry, 'Each call is an object with "tool_name" and "parameters".')
+    arguments = _first(entry, "parameters", "arguments")
+    return _read_call(_tool_name(name), entry if arguments is None else arguments, aliases)
+
+
+def _read_call(name: str, arguments: Any, aliases: Aliases) -> Call:
+    try:
+        if name not in _TOOLS:
+            raise _Unusable(f"There is no tool {name} to call here. The tools are {', '.join(_TOOLS)}.")
+        if not isinstance(values := _decoded(arguments), dict):
+            raise _Unusable(f"The arguments of {name} are not a JSON object.")
+        if name == "search_corpus":
+            return SearchCorpus(query=_text(values, "query"))
+        if name == "grep_corpus":
+            # JSON reads a word boundary, \b, as a backspace, which nobody greps for.
+            return GrepCorpus(pattern=_text(values, "pattern").replace("\b", r"\b"))
+        return _read(values, aliases) if name == "read_document" else _prune(values, aliases)
+    except _Unusable as problem:
+        return _bad(name, arguments, str(problem))
+
+
+def _read(values: dict[str, Any], aliases: Aliases) -> ReadDocument:
+    written = _first(values, "doc_id", "id")
+    if not isinstance(written, str | int):
+        raise _Unusable('"doc_id" is required, as a string.')
+    alias = plain_id(written)
+    hits = aliases.hits(alias) or aliases.hits(alias.partition("_")[0])
+    if not hits:
+        raise _Unusable("There is no such document. Use an id from the results.")
+    return ReadDocument(doc_id=hits[0].chunk.id)
+
+
+def _prune(values: dict[str, Any], aliases: Aliases) -> PruneChunks:
+    written = values.get("chunk_ids")
+    if isinstance(written, str):
+        written = re.findall(r"\w+", written)
+    if not isinstance(written, list):
+        raise _Unusable('"chunk_ids" is required, as a list of strings.')
+    chunk_ids = dict.fromkeys(hit.chunk.id for alias in written for hit in aliases.hits(plain_id(alias)))
+    if not chunk_ids:
+        raise _Unusable("Nothing was pruned. Give ids from the results.")
+    return PruneChunks(chunk_ids=tuple(chunk_ids))
+
+
+def _text(values: dict[str, Any], key: str) -> str:
+    value = values.get(key)
+    if type(value) not in (str, int) or not str(value).strip():
+        raise _Unusable(f'"{key}" is required, as a string.')
+    return str(value)
+
+
+def _decoded(arguments: Any) -> Any:
+    for _ in range(2):  # some models encode the object twice
+        if isinstance(arguments, str):
+            arguments = read_json(arguments)
+    return arguments
+
+
+def _first(values: dict[str, Any], *keys: str) -> Any:
+    return next((values[key] for key in keys if values.get(key) is not None), None)
+
+
+def _tool_name(written: str) -> str:
+    """Safe to put in a header or in a chat request's history."""
+    word = re.search(r"[\w.-]+", written[:200], re.ASCII)
+    name = _NAME.fullmatch(word[0]) if word else None
+    return (name[1].replace(".", "_")[:64] if name else "") or "unnamed"
+
+
+def _bad(name: str, arguments: Any, problem: str) -> BadCall:
+    written = arguments if isinstance(arguments, str) else json.dumps(arguments)
+    return BadCall(name=name, arguments=shorten(written, _KEPT_OF_BAD_ARGUMENTS), problem=problem)

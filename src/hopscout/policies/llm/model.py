@@ -1,0 +1,23 @@
+"""The stateless side of a policy: one request to its model, and the reply."""
+
+from typing import Protocol
+
+from hopscout.endpoint import Endpoint, Json
+from hopscout.errors import PolicyFailed, Unavailable
+
+
+class Model(Protocol):
+    async def complete(self, body: Json, rollout: str) -> Json:
+        """`rollout` is the same for all turns of one, so that they can go where its prefix is cached."""
+
+
+class HttpModel:
+    def __init__(self, endpoint: Endpoint, path: str) -> None:
+        self.endpoint = endpoint
+        self._path = path
+
+    async def complete(self, body: Json, rollout: str) -> Json:
+        try:
+            return await self.endpoint.post(self._path, body, {"X-Session-Id": rollout})
+        except Unavailable as error:
+            raise PolicyFailed(str(error)) from None
