@@ -1,8 +1,12 @@
 import os
+import socket
 
+import pytest
 from hypothesis import HealthCheck, settings
 
 from hopscout.offline import silence_model_libraries
+
+SERVER_URLS = {store: os.environ.get(f"HOPSCOUT_{store.upper()}__URL") for store in ("text", "vectors")}
 
 # At import, so that it holds for fixtures of every scope and for child processes.
 for name in [name for name in os.environ if name.startswith("HOPSCOUT_")]:
@@ -13,3 +17,11 @@ settings.register_profile(
     "seeded", derandomize=True, database=None, deadline=None, suppress_health_check=[HealthCheck.too_slow]
 )
 settings.load_profile("seeded")
+
+
+@pytest.fixture
+def closed_port():
+    """Ours and bound, but not listening, so a connection to it is refused."""
+    with socket.socket() as held:
+        held.bind(("127.0.0.1", 0))
+        yield held.getsockname()[1]

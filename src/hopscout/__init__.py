@@ -15,12 +15,22 @@ from hopscout.errors import (
     ModelError,
     NotFound,
     Overloaded,
+    PolicyFailed,
     StorageError,
     Unavailable,
 )
-from hopscout.events import ActionEvent, DegradedEvent, Event, ObservationEvent, ResultEvent, StartEvent
+from hopscout.events import (
+    ActionEvent,
+    AnswerEvent,
+    DegradedEvent,
+    Event,
+    ObservationEvent,
+    ResultEvent,
+    SourcesEvent,
+    StartEvent,
+)
 from hopscout.ingest.files import IngestReport
-from hopscout.results import Degradation, Effort, GrepResult, SearchResult, Source, StopReason
+from hopscout.results import Check, Degradation, Effort, GrepResult, SearchResult, Source, StopReason
 from hopscout.sdk.agent import SearchAgent
 from hopscout.sdk.client import Client
 from hopscout.settings import Settings
@@ -29,6 +39,8 @@ __version__ = _version("hopscout")
 
 __all__ = [
     "ActionEvent",
+    "AnswerEvent",
+    "Check",
     "Client",
     "Collection",
     "CollectionNotFound",
@@ -54,11 +66,13 @@ __all__ = [
     "ObservationEvent",
     "Outcome",
     "Overloaded",
+    "PolicyFailed",
     "ResultEvent",
     "SearchAgent",
     "SearchResult",
     "Settings",
     "Source",
+    "SourcesEvent",
     "StartEvent",
     "StopReason",
     "StorageError",

@@ -5,9 +5,11 @@ from pathlib import Path
 from typing import ClassVar
 
 from hopscout.agent.orchestrator import Orchestrator
+from hopscout.answering import ChatAnswerer
 from hopscout.ingest.writer import Writer
 from hopscout.models.embedder import LocalEmbedders
 from hopscout.models.reranker import LocalReranker
+from hopscout.policies.factory import close_policy, create_policy
 from hopscout.policies.scout.policy import ScoutPolicy
 from hopscout.scope import Caller
 from hopscout.service import Service
@@ -25,6 +27,10 @@ def open_text_store(data_dir: Path) -> EmbeddedTextStore:
 
 def open_vector_store(data_dir: Path) -> EdgeVectorStore:
     return EdgeVectorStore(data_dir / "vectors")
+
+
+def create_answerer(settings: Settings) -> ChatAnswerer | None:
+    return ChatAnswerer(settings.answer) if settings.answer.url else None
 
 
 def local_caller(settings: Settings) -> Caller:
@@ -69,12 +75,13 @@ class InProcess:
     """The whole system as plain objects."""
 
     def __init__(self, settings: Settings) -> None:
+        self._policy, self._answerer = create_policy(settings), create_answerer(settings)
         self._stores = stores = SharedStores.acquire(settings.data_dir)
         embedders = LocalEmbedders(settings.embedder, settings.cache_dir)
         reranker = LocalReranker(settings.reranker, settings.cache_dir)
         backends = Backends(stores.text, DenseSearch(stores.vectors, embedders), reranker)
         self._writer = Writer(stores.text, stores.vectors, embedders, settings.chunking)
-        orchestrator = Orchestrator(backends, ScoutPolicy(), ScoutPolicy(), settings)
+        orchestrator = Orchestrator(backends, self._policy, ScoutPolicy(), settings, self._answerer)
         self.service = Service(settings, stores.text, orchestrator, self._writer, local_caller(settings))
 
     async def recover(self) -> None:
@@ -82,4 +89,7 @@ class InProcess:
 
     async def close(self) -> None:
         await self._writer.committer.drain()
+        await close_policy(self._policy)
+        if self._answerer:
+            await self._answerer.aclose()
         self._stores.release()

@@ -20,6 +20,7 @@ from hopscout.errors import InvalidInput, LimitExceeded, explain
 from hopscout.settings import Limits
 from hopscout.text import encodable, shorten
 
+_DEEPEST_METADATA = 32
 _CONTROL = re.compile(r"[\x00-\x1f\x7f\ud800-\udfff]")
 
 
@@ -35,7 +36,14 @@ def _number_as_text(value: object) -> object:
     return str(value) if type(value) is int else value
 
 
+def _depth(value: JsonValue) -> int:
+    inner = list(value.values()) if isinstance(value, dict) else value
+    return 1 + max(map(_depth, inner), default=0) if isinstance(inner, list) else 0
+
+
 def _storable(metadata: dict[str, JsonValue]) -> dict[str, JsonValue]:
+    if _depth(metadata) > _DEEPEST_METADATA:
+        raise ValueError(f"must not nest more than {_DEEPEST_METADATA} levels deep")
     # Raises ValueError on NaN and infinity, which no store or client would read back.
     cleaned: dict[str, JsonValue] = json.loads(encodable(json.dumps(metadata, ensure_ascii=False, allow_nan=False)))
     return cleaned
@@ -71,6 +79,8 @@ class DocumentInput(Strict):
     def check(self, limits: Limits) -> Self:
         check_document_id(self.id, limits)
         check_metadata(self.metadata, limits)
+        if (length := len(self.title or "")) > limits.title_chars:
+            raise LimitExceeded(f"The title has {length:,} characters; limits.title_chars is {limits.title_chars:,}")
         return self
 
 

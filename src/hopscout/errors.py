@@ -65,6 +65,10 @@ class PolicyFailed(Unavailable):
     code = "policy_failed"
 
 
+class PolicyTooSlow(PolicyFailed):
+    code = "policy_too_slow"
+
+
 class PolicyUnparseable(PolicyFailed):
     """The model answers, but no resample of its reply was an action."""
 

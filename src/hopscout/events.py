@@ -6,7 +6,7 @@ from typing import Annotated, Literal
 from pydantic import BaseModel, Field
 
 from hopscout.calls import Call
-from hopscout.results import Degradation, Effort, SearchResult, TrajectoryTurn
+from hopscout.results import Degradation, Effort, SearchResult, Source, TrajectoryTurn
 
 
 class StartEvent(BaseModel):
@@ -38,6 +38,20 @@ class DegradedEvent(BaseModel):
     reason: Degradation
 
 
+class SourcesEvent(BaseModel):
+    """Precedes an answer, so that its citations can be shown as they arrive."""
+
+    event: Literal["sources"] = "sources"
+    sources: list[Source]
+
+
+class AnswerEvent(BaseModel):
+    """The next piece of the answer."""
+
+    event: Literal["answer"] = "answer"
+    text: str
+
+
 class ResultEvent(SearchResult):
     event: Literal["result"] = "result"
 
@@ -59,6 +73,7 @@ class ErrorEvent(BaseModel):
 
 
 Event = Annotated[
-    StartEvent | ActionEvent | ObservationEvent | DegradedEvent | ResultEvent, Field(discriminator="event")
+    StartEvent | ActionEvent | ObservationEvent | DegradedEvent | SourcesEvent | AnswerEvent | ResultEvent,
+    Field(discriminator="event"),
 ]
 Emit = Callable[[Event], None]

@@ -8,7 +8,7 @@ from hopscout.events import Event
 from hopscout.filters import Condition
 from hopscout.records import Chunk, EmbedderSpec, Generation, Head, Holders, Intent, Matches, Selection, Swap
 from hopscout.requests import SearchRequest
-from hopscout.results import SearchResult
+from hopscout.results import Check, SearchResult, Source
 from hopscout.rollout import Action, Finish, Hit, Task, Turn, View
 from hopscout.scope import Scope
 
@@ -123,7 +123,15 @@ class Policy(Protocol):
     def start(self, task: Task) -> Session: ...
 
 
+class Answerer(Protocol):
+    def stream(self, question: str, sources: Sequence[Source]) -> AsyncGenerator[str]:
+        """A model's reply, piece by piece. It is asked to cite the n-th source as [n]."""
+
+
 class Searcher(Protocol):
+    async def examine(self, scope: Scope, question: str, doc_id: str) -> list[Check]:
+        """Tries each stage of a search, with a question that the given document answers."""
+
     async def search(self, scope: Scope, request: SearchRequest) -> SearchResult: ...
 
     def stream(self, scope: Scope, request: SearchRequest) -> AsyncGenerator[Event]: ...

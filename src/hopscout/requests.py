@@ -9,7 +9,7 @@ from hopscout.documents import Strict, Text
 from hopscout.errors import InvalidInput, LimitExceeded
 from hopscout.patterns import compile_pattern
 from hopscout.results import Effort
-from hopscout.settings import SMALLEST_WINDOW, Limits
+from hopscout.settings import SMALLEST_WINDOW, Limits, Settings
 from hopscout.text import shorten
 
 DEFAULT_COLLECTION = "default"
@@ -29,8 +29,13 @@ class SearchRequest(Strict):
     answer: bool = False
     trajectory: bool = False
 
-    def check(self, limits: Limits) -> Self:
+    def check(self, settings: Settings) -> Self:
+        limits, largest_window = settings.limits, settings.search.context_window
         check_question(self.query, limits)
+        if (self.context_window or 0) > largest_window:
+            raise LimitExceeded(
+                f"context_window is {self.context_window:,}; search.context_window is {largest_window:,}"
+            )
         _check_ceiling("top_k", self.top_k, "top_k", limits)
         _check_ceiling("max_steps", self.max_steps, "turns", limits)
         _check_ceiling("timeout_s", self.timeout_s, "timeout_s", limits)

@@ -12,6 +12,7 @@ from hopscout.records import Chunk
 class Effort(StrEnum):
     FAST = "fast"
     STANDARD = "standard"
+    THOROUGH = "thorough"
 
 
 class StopReason(StrEnum):
@@ -19,6 +20,7 @@ class StopReason(StrEnum):
     TURN_LIMIT = "turn_limit"
     DEADLINE = "deadline"
     CONTEXT_FULL = "context_full"
+    POLICY_FAILED = "policy_failed"
 
 
 class Degradation(StrEnum):
@@ -27,7 +29,11 @@ class Degradation(StrEnum):
     CONTEXT_FULL = "context_full"
     DENSE_UNAVAILABLE = "dense_unavailable"
     RERANKER_UNAVAILABLE = "reranker_unavailable"
+    POLICY_UNAVAILABLE = "policy_unavailable"
+    POLICY_TOO_SLOW = "policy_too_slow"
+    POLICY_UNPARSEABLE = "policy_unparseable"
     POLICY_FALLBACK = "policy_fallback"
+    ANSWER_UNAVAILABLE = "answer_unavailable"
     GREP_INCOMPLETE = "grep_incomplete"
     SOURCES_CHANGED = "sources_changed"
 
@@ -125,10 +131,10 @@ class SearchResult(BaseModel):
     degraded: list[Degradation]
     num_queries: int = Field(description="How many searches and greps ran.")
     pruned_docs: int = Field(description="How many documents had a chunk pruned from the context.")
-    turns: int = Field(description="How many turns called tools.")
+    turns: int = Field(description="How many turns called tools, in the longest rollout.")
     usage: Usage
     timings: Timings
-    answer: str | None = None
+    answer: str | None = Field(default=None, description="A citation [n] points at the n-th source, from 1.")
     trajectory: list[TrajectoryTurn] | None = None
 
 
@@ -136,3 +142,13 @@ class GrepResult(BaseModel):
     sources: list[Source]
     truncated: bool = Field(description="More chunks match than the limit allowed.")
     degraded: list[Degradation]
+
+
+class Check(BaseModel):
+    """One part of the system, tried with a real call."""
+
+    part: str
+    ok: bool
+    detail: str
+    advice: str | None = Field(description="What to change, if it failed.")
+    took_ms: float

@@ -44,6 +44,7 @@ class Task:
     tenant: str
     budget: Budget
     seed: int | None = None
+    variant: int = 0  # which of a thorough search's rollouts this is
 
 
 @dataclass(frozen=True)

@@ -1,10 +1,13 @@
 """Every operation, for one caller. The HTTP routes and the in-process agent are thin over this."""
 
+import time
 from collections.abc import AsyncGenerator, Sequence
-from contextlib import aclosing
+from contextlib import AbstractContextManager, AsyncExitStack, aclosing, suppress
 from dataclasses import dataclass
 from typing import Any
 
+from hopscout import telemetry
+from hopscout.agent.checkup import PROBE_ANSWER_ID, PROBE_DOCUMENTS, PROBE_QUESTION, run_check
 from hopscout.documents import (
     Collection,
     Document,
@@ -16,13 +19,13 @@ from hopscout.documents import (
     check_document_id,
     check_metadata,
 )
-from hopscout.errors import CollectionNotFound, DocumentNotFound, InvalidInput
+from hopscout.errors import CollectionNotFound, DocumentNotFound, HopscoutError, InvalidInput
 from hopscout.events import Event
 from hopscout.filters import parse_filter
 from hopscout.protocols import DocumentWriter, Searcher, TextStore
-from hopscout.records import Generation
+from hopscout.records import Generation, new_id
 from hopscout.requests import LARGEST_PAGE, GrepRequest, SearchRequest, check_collection_name
-from hopscout.results import Degradation, GrepResult, SearchResult, Source
+from hopscout.results import Check, Degradation, GrepResult, SearchResult, Source
 from hopscout.scope import Caller, Scope
 from hopscout.settings import Settings
 from hopscout.text import encodable, shorten
@@ -37,13 +40,16 @@ class Service:
     caller: Caller
 
     async def search(self, collections: Sequence[str], request: SearchRequest) -> SearchResult:
-        request.check(self.settings.limits)
-        return await self.searcher.search(await self._scope(collections, request.filter), request)
+        with self._deadline_of(request):
+            return await self.searcher.search(await self._scope(collections, request.filter), request)
 
     async def stream(self, collections: Sequence[str], request: SearchRequest) -> AsyncGenerator[Event]:
-        request.check(self.settings.limits)
-        scope = await self._scope(collections, request.filter)
-        async with aclosing(self.searcher.stream(scope, request)) as events:
+        async with AsyncExitStack() as cleanup:
+            with self._deadline_of(request):  # the searcher takes note of it before its first event
+                scope = await self._scope(collections, request.filter)
+                events = await cleanup.enter_async_context(aclosing(self.searcher.stream(scope, request)))
+                first = await anext(events)
+            yield first
             async for event in events:
                 yield event
 
@@ -138,6 +144,28 @@ class Service:
 
     async def drop(self, collection: str) -> None:
         await self.writer.drop(await self._generation(collection))
+
+    async def doctor(self) -> list[Check]:
+        """Tries every part with a real call, on a scratch collection that is dropped again."""
+        name = f"doctor-{new_id()}"
+
+        async def write() -> str:
+            await self.add(name, PROBE_DOCUMENTS)
+            return f"Embedded {len(PROBE_DOCUMENTS)} documents with {self.settings.embedder.model} and stored them"
+
+        try:
+            checks = [await run_check("writer", write, "Check embedder.model, and that data_dir can be written to.")]
+            if checks[0].ok:
+                checks += await self.searcher.examine(await self._scope([name]), PROBE_QUESTION, PROBE_ANSWER_ID)
+        finally:
+            with suppress(HopscoutError):
+                await self.drop(name)
+        return checks
+
+    def _deadline_of(self, request: SearchRequest) -> AbstractContextManager[None]:
+        """It runs from here, so time in a queue counts."""
+        timeout_s = request.check(self.settings).timeout_s or self.settings.search.timeout_s
+        return telemetry.bound(telemetry.deadline, time.time() + timeout_s)
 
     async def _generation(self, collection: str) -> Generation:
         return (await self._scope([collection])).generations[0]

@@ -26,14 +26,10 @@ class Context:
         self.task = task
         self.seen: dict[str, Sighting] = {}
         self.pruned: set[str] = set()
-        self._turns: list[Turn] = []
-        self.hand_to(session)
-
-    def hand_to(self, session: Session) -> None:
-        """From here on, the context is counted in this session's tokens."""
         self._session = session
         self._opening = session.opening_tokens()
-        self._sizes = [session.turn_tokens(turn) for turn in self._turns]
+        self._turns: list[Turn] = []
+        self._sizes: list[int] = []
 
     @property
     def used(self) -> int:

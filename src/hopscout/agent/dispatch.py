@@ -1,13 +1,14 @@
 """Runs one turn's calls together. A bad call gets an error of its own, and the others still run."""
 
-import asyncio
 from collections.abc import Sequence
 
+from hopscout import telemetry
 from hopscout.agent.context import Context
 from hopscout.calls import BadCall, Call, GrepCorpus, PruneChunks, ReadDocument, SearchCorpus
 from hopscout.errors import InvalidInput, NotFound
 from hopscout.requests import check_pattern, check_question
 from hopscout.settings import Limits
+from hopscout.tools.concurrency import together
 from hopscout.tools.grep import grep_corpus
 from hopscout.tools.offer import Offer
 from hopscout.tools.read import read_document
@@ -30,17 +31,13 @@ async def run_calls(
         if only_pruning and not isinstance(call, PruneChunks):
             return Offer(error=OVER_HARD_LIMIT)
         try:
-            return await _run(call, context, retriever, limits, len(allowed))
+            with telemetry.span(call.tool):
+                return await _run(call, context, retriever, limits, len(allowed))
         except (InvalidInput, NotFound) as error:
             return Offer(error=str(error))
 
     retriever.monitor.usage.tool_calls += len(allowed)
-    tasks = [asyncio.create_task(run(call)) for call in allowed]
-    try:
-        offers = await asyncio.gather(*tasks)
-    finally:
-        for task in tasks:
-            task.cancel()
+    offers = await together(map(run, allowed))
     too_many = Offer(error=f"Not run: a turn may make {limits.calls_per_turn} calls.")
     return offers + [too_many] * (len(calls) - len(allowed)), pruned
 

@@ -1,42 +1,37 @@
 """One rollout: observe, act, append, prune, until the policy finishes or a limit ends it."""
 
 import asyncio
-import logging
 from dataclasses import dataclass
 
+from hopscout import telemetry
 from hopscout.agent.context import Context
 from hopscout.agent.dispatch import run_calls
 from hopscout.agent.trajectory import record_turn
-from hopscout.errors import LimitExceeded, Unavailable
+from hopscout.errors import LimitExceeded, PolicyFailed, PolicyTooSlow, Unavailable
 from hopscout.events import ActionEvent, ObservationEvent
 from hopscout.protocols import Policy
-from hopscout.results import Degradation, StopReason, TrajectoryTurn
+from hopscout.results import StopReason, TrajectoryTurn
 from hopscout.rollout import Action, Finish, Task
-from hopscout.scope import Scope
 from hopscout.settings import Limits
 from hopscout.tools.retriever import Retriever
-
-logger = logging.getLogger(__name__)
 
 
 @dataclass(frozen=True)
 class Bounds:
+    """The deadlines are on the event loop's clock."""
+
     limits: Limits
-    turns: int
-    deadline: float  # on the event loop's clock
-    fallback: Policy  # takes over if the policy is down
+    last_turn: int
+    deadline: float
+    policy_deadline: float | None = None  # earlier, to leave a fallback its time
+    first_turn: int = 1
 
 
 class Rollout:
-    def __init__(
-        self, number: int, policy: Policy, task: Task, scope: Scope, retriever: Retriever, bounds: Bounds
-    ) -> None:
-        self.policy = policy
+    def __init__(self, policy: Policy, task: Task, retriever: Retriever, bounds: Bounds) -> None:
         self.trajectory: list[TrajectoryTurn] = []
         self.stop_reason = StopReason.FINISHED
-        self.finish = Finish(())
-        self._number = number
-        self._scope = scope
+        self.failure: PolicyFailed | None = None
         self._retriever = retriever
         self._monitor = retriever.monitor
         self._bounds = bounds
@@ -48,7 +43,8 @@ class Rollout:
                 f"for results in a context_window of {task.budget.window:,}"
             )
 
-    async def run(self) -> None:
+    async def run(self) -> Finish:
+        """A rollout that is cut short gives the evidence that it has kept."""
         deadline = asyncio.timeout_at(self._bounds.deadline)
         try:
             async with deadline:
@@ -57,51 +53,50 @@ class Rollout:
             if not deadline.expired():
                 raise
             ending = StopReason.DEADLINE
+        except PolicyFailed as error:
+            ending, self.failure = StopReason.POLICY_FAILED, error
         if isinstance(ending, Finish):
-            self.finish = ending
-        else:
-            self.stop_reason = ending
-            self._monitor.degrade(Degradation(ending.value))
-            self.conclude()
-
-    def conclude(self) -> None:
-        self.finish = self._session.conclude(self.context.view(last_chance=True))
+            return ending
+        self.stop_reason = ending
+        return self._session.conclude(self.context.view(last_chance=True))
 
     async def _loop(self) -> Finish | StopReason:
+        rollout, number = self.context.task.variant, self._bounds.first_turn
         while True:
-            number = len(self.trajectory) + 1
-            out_of_turns = number > self._bounds.turns
-            action = await self._decide(out_of_turns)
-            if isinstance(action, Finish):
-                return action
-            if out_of_turns:
-                return StopReason.TURN_LIMIT
-            self._monitor.emit(
-                ActionEvent(rollout=self._number, turn=number, reasoning=action.reasoning, calls=list(action.calls))
-            )
-            offers, pruned = await run_calls(action.calls, self.context, self._retriever, self._bounds.limits)
-            if (turn := self.context.append(action, offers, pruned)) is None:
-                return StopReason.CONTEXT_FULL
-            record = record_turn(turn, self._number, number, self.context.used, self._scope)
-            self.trajectory.append(record)
-            self._monitor.emit(ObservationEvent(**dict(record)))
+            with telemetry.span("turn", rollout=rollout, turn=number):
+                if ending := await self._turn(rollout, number):
+                    return ending
+            number += 1
+
+    async def _turn(self, rollout: int, number: int) -> Finish | StopReason | None:
+        out_of_turns = number > self._bounds.last_turn
+        action = await self._decide(out_of_turns)
+        if isinstance(action, Finish):
+            return action
+        if out_of_turns:
+            return StopReason.TURN_LIMIT
+        self._monitor.emit(ActionEvent(rollout=rollout, turn=number, reasoning=action.reasoning, calls=[*action.calls]))
+        offers, pruned = await run_calls(action.calls, self.context, self._retriever, self._bounds.limits)
+        if (turn := self.context.append(action, offers, pruned)) is None:
+            return StopReason.CONTEXT_FULL
+        record = record_turn(turn, rollout, number, self.context.used, self._retriever.scope)
+        self.trajectory.append(record)
+        self._monitor.emit(ObservationEvent(**dict(record)))
+        return None
 
     async def _decide(self, last_chance: bool) -> Action:
         usage = self._monitor.usage
         usage.peak_context_tokens = max(usage.peak_context_tokens, self.context.used)
-        with self._monitor.timing("policy"):
-            try:
-                action = await self._session.act(self.context.view(last_chance))
-            except Unavailable as error:
-                self._fall_back(error)
-                action = await self._session.act(self.context.view(last_chance))
+        try:
+            with self._monitor.timing("policy"):
+                async with asyncio.timeout_at(self._bounds.policy_deadline):
+                    action = await self._session.act(self.context.view(last_chance))
+        except TimeoutError:
+            raise PolicyTooSlow("The policy did not finish before the search's deadline (timeout_s)") from None
+        except PolicyFailed:
+            raise
+        except Unavailable as error:
+            raise PolicyFailed(str(error)) from error
         usage.prompt_tokens += action.spent.prompt_tokens
         usage.completion_tokens += action.spent.completion_tokens
         return action
-
-    def _fall_back(self, error: Unavailable) -> None:
-        logger.warning("%s takes over from %s: %s", self._bounds.fallback.name, self.policy.name, error)
-        self._monitor.degrade(Degradation.POLICY_FALLBACK)
-        self.policy = self._bounds.fallback
-        self._session = self.policy.start(self.context.task)
-        self.context.hand_to(self._session)

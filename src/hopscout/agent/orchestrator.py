@@ -1,51 +1,45 @@
-"""One search from request to result: runs the effort asked for, and vouches for the sources."""
+"""One search from request to result: spends the effort, vouches for the sources, and asks for the answer."""
 
 import asyncio
+import logging
+import time
 from collections.abc import AsyncGenerator
 from contextlib import closing
-from dataclasses import dataclass, field
 
-from hopscout.agent.loop import Bounds, Rollout
-from hopscout.agent.ranking import Ranked, rank_rollout, rank_single_pass
-from hopscout.calls import SearchCorpus
+from hopscout import telemetry
+from hopscout.agent.answer import write_answer
+from hopscout.agent.checkup import examine
+from hopscout.agent.efforts import NO_POLICY, Efforts
+from hopscout.agent.ranking import Ranked
 from hopscout.errors import Unavailable
 from hopscout.events import Emit, Event, ResultEvent, StartEvent
-from hopscout.protocols import Policy
+from hopscout.protocols import Answerer, Policy
 from hopscout.requests import SearchRequest
-from hopscout.results import Degradation, Effort, SearchResult, Source, StopReason, TrajectoryTurn
-from hopscout.rollout import Budget, Task
+from hopscout.results import Check, Degradation, Effort, SearchResult, Source, TrajectoryTurn
 from hopscout.scope import Scope
 from hopscout.settings import Settings
 from hopscout.tools.monitor import Monitor
 from hopscout.tools.retriever import Backends, Retriever
-from hopscout.tools.search import search_corpus
 
-NO_POLICY = "none"
-_LAST_CHECK_S = 10  # the check of the sources runs even after the deadline, but not for ever
+logger = logging.getLogger(__name__)
 
-
-@dataclass
-class _Findings:
-    policy: str
-    ranked: list[Ranked] = field(default_factory=list)
-    stop_reason: StopReason = StopReason.FINISHED
-    trajectory: list[TrajectoryTurn] = field(default_factory=list)
-    turns: int = 0
-    pruned_docs: int = 0
+LAST_CHECK_S = 10  # the check of the sources runs even after the deadline, but not for ever
 
 
 class Orchestrator:
-    def __init__(self, backends: Backends, policy: Policy, fallback: Policy, settings: Settings) -> None:
+    def __init__(
+        self, backends: Backends, policy: Policy, fallback: Policy, settings: Settings, answerer: Answerer | None = None
+    ) -> None:
         self._backends = backends
-        self._policy = policy
-        self._fallback = fallback
+        self._efforts = Efforts(policy, fallback, settings)
+        self._answerer = answerer
         self._settings = settings
 
     async def search(self, scope: Scope, request: SearchRequest) -> SearchResult:
         return await self._search(scope, request, lambda event: None)
 
     async def stream(self, scope: Scope, request: SearchRequest) -> AsyncGenerator[Event]:
-        events: asyncio.Queue[Event | None] = asyncio.Queue()  # the turn limit bounds it
+        events: asyncio.Queue[Event | None] = asyncio.Queue()  # the turn limit and the deadlines bound it
         search = asyncio.create_task(self._search(scope, request, events.put_nowait))
         search.add_done_callback(lambda _: events.put_nowait(None))
         try:
@@ -55,75 +49,78 @@ class Orchestrator:
         finally:
             search.cancel()
 
+    async def examine(self, scope: Scope, question: str, doc_id: str) -> list[Check]:
+        policy = self._efforts.policy
+        return await examine(self._backends, policy, self._answerer, self._settings, scope, question, doc_id)
+
     async def _search(self, scope: Scope, request: SearchRequest, emit: Emit) -> SearchResult:
+        with telemetry.span("search", tenant=scope.caller.tenant, effort=request.effort.value) as span:
+            result = await self._find(scope, request, emit)
+            summary = _summary(result)
+            span.set_attributes({f"hopscout.{name}": value for name, value in summary.items()})
+            logger.info("search", extra={"fields": {"tenant": scope.caller.tenant, **summary}})
+            return result
+
+    async def _find(self, scope: Scope, request: SearchRequest, emit: Emit) -> SearchResult:
         settings, monitor = self._settings, Monitor(emit)
-        deadline = asyncio.get_running_loop().time() + (request.timeout_s or settings.search.timeout_s)
-        window = min(request.context_window or settings.search.context_window, settings.search.context_window)
-        fast = request.effort is Effort.FAST
         emit(
             StartEvent(
-                policy=NO_POLICY if fast else self._policy.name,
+                policy=NO_POLICY if request.effort is Effort.FAST else self._efforts.policy.name,
                 effort=request.effort,
                 collections=[generation.name for generation in scope.generations],
-                context_window=window,
+                context_window=request.context_window or settings.search.context_window,
             )
         )
         with closing(Retriever(self._backends, scope, settings.search, monitor)) as retriever:
-            if fast:
-                findings = await _single_pass(request.query, retriever, deadline)
-            else:
-                task = Task(request.query, scope.caller.tenant, Budget(window), request.seed)
-                bounds = Bounds(settings.limits, request.max_steps or settings.limits.turns, deadline, self._fallback)
-                findings = await _roll_out(Rollout(0, self._policy, task, scope, retriever, bounds))
+            findings = await self._efforts.spend(request, retriever)
             chosen = await _still_current(findings.ranked, request.top_k, retriever)
+        sources = [
+            Source.of(r.chunk, scope.collection_of(r.chunk.generation), r.score, r.evidence, r.justification)
+            for r in chosen
+        ]
+        answer = None
+        if request.answer:
+            answer = await write_answer(self._answerer, request.query, sources, settings.answer.timeout_s, monitor)
         return SearchResult(
-            sources=[
-                Source.of(r.chunk, scope.collection_of(r.chunk.generation), r.score, r.evidence, r.justification)
-                for r in chosen
-            ],
+            sources=sources,
             policy=findings.policy,
             stop_reason=findings.stop_reason,
             degraded=monitor.degraded,
             num_queries=monitor.queries,
-            pruned_docs=findings.pruned_docs,
-            turns=findings.turns,
+            pruned_docs=_count_pruned_documents(findings.trajectory),
+            turns=max((turn.turn for turn in findings.trajectory), default=0),
             usage=monitor.usage,
             timings=monitor.timings(),
+            answer=answer,
             trajectory=findings.trajectory if request.trajectory else None,
         )
 
 
-async def _single_pass(query: str, retriever: Retriever, deadline: float) -> _Findings:
-    retriever.monitor.queries += 1
-    try:
-        async with asyncio.timeout_at(deadline):
-            offer = await search_corpus(SearchCorpus(query=query), retriever, frozenset())
-    except TimeoutError:
-        retriever.monitor.degrade(Degradation.DEADLINE)
-        return _Findings(NO_POLICY, stop_reason=StopReason.DEADLINE)
-    return _Findings(NO_POLICY, rank_single_pass(offer.hits))
+def _summary(result: SearchResult) -> dict[str, str | float]:
+    """For logs and traces, so it holds no text of the caller's or of a document."""
+    return {
+        "policy": result.policy,
+        "stop_reason": result.stop_reason.value,
+        "degraded": ",".join(result.degraded),
+        "sources": len(result.sources),
+        "turns": result.turns,
+        "total_ms": result.timings.total_ms,
+    }
 
 
-async def _roll_out(rollout: Rollout) -> _Findings:
-    await rollout.run()
-    context = rollout.context
-    pruned = (context.seen[id].hit.chunk for turn in rollout.trajectory for step in turn.steps for id in step.pruned)
-    return _Findings(
-        rollout.policy.name,
-        rank_rollout(rollout.finish, context),
-        rollout.stop_reason,
-        rollout.trajectory,
-        turns=len(rollout.trajectory),
-        pruned_docs=len({(chunk.generation, chunk.doc_id) for chunk in pruned}),
-    )
+def _count_pruned_documents(trajectory: list[TrajectoryTurn]) -> int:
+    steps = [step for turn in trajectory for step in turn.steps]
+    pruned = {chunk_id for step in steps for chunk_id in step.pruned}
+    return len({(shown.collection, shown.doc_id) for step in steps for shown in step.shown if shown.chunk_id in pruned})
 
 
 async def _still_current(ranked: list[Ranked], top_k: int | None, retriever: Retriever) -> list[Ranked]:
     """Drops what was replaced, deleted or revoked while the search ran."""
     wanted = [entry for entry in ranked if entry.evidence] if top_k is None else ranked[: 2 * top_k]
     try:
-        async with asyncio.timeout(_LAST_CHECK_S):
-            current = {chunk.id for chunk in await retriever.current([entry.chunk.id for entry in wanted])}
+        with telemetry.bound(telemetry.deadline, time.time() + LAST_CHECK_S):
+            async with asyncio.timeout(LAST_CHECK_S):
+                current = {chunk.id for chunk in await retriever.current([entry.chunk.id for entry in wanted])}
     except TimeoutError:
         raise Unavailable("The text store did not answer, so the sources could not be checked") from None
     if any(entry.chunk.id not in current for entry in wanted[:top_k]):

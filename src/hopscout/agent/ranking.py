@@ -1,14 +1,16 @@
 """From a policy's choices to an ordered list of chunks that it was really shown."""
 
-from collections.abc import Sequence
-from dataclasses import dataclass
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, replace
 
 from hopscout.agent.context import Context
 from hopscout.records import Chunk
 from hopscout.rollout import Choice, Finish, Hit
+from hopscout.tools.fusion import RRF_K, fuse
 
 _FAST_MARGIN = 3.0  # logits below the best hit that still count as evidence
 _FAST_MOST_EVIDENCE = 10
+_KEPT_AHEAD = 3
 
 
 @dataclass(frozen=True)
@@ -26,14 +28,41 @@ def rank_rollout(finish: Finish, context: Context) -> list[Ranked]:
         key=lambda hit: (hit.chunk.id in context.pruned, -hit.relevance, hit.chunk.place),
     )
     fillers = [Choice(hit.chunk.id, "Seen during the search, and not chosen.", hit.relevance) for hit in rest]
+    return _descending(
+        Ranked(context.seen[choice.chunk_id].hit.chunk, choice.score, evidence, choice.justification)
+        for choices, evidence in ((finish.evidence, True), ((*finish.runners_up, *fillers), False))
+        for choice in choices
+        if choice.chunk_id in context.seen
+    )
+
+
+def rank_together(rankings: Sequence[Sequence[Ranked]]) -> list[Ranked]:
+    """Fuses rollouts by rank. What any of them chose as evidence is evidence, and comes first."""
+    if len(rankings) == 1:
+        return list(rankings[0])
+    scores = fuse([entry.chunk.id for entry in ranking] for ranking in rankings)
+    best: dict[str, Ranked] = {}
+    for entry in sorted((entry for ranking in rankings for entry in ranking), key=lambda e: (not e.evidence, -e.score)):
+        best.setdefault(entry.chunk.id, entry)
+    ordered = sorted(best.values(), key=lambda entry: (not entry.evidence, -scores[entry.chunk.id], entry.chunk.place))
+    unanimous = len(rankings) / (RRF_K + 1)
+    return _descending(replace(entry, score=scores[entry.chunk.id] / unanimous) for entry in ordered)
+
+
+def rank_after_fallback(fallback: Sequence[Ranked], failed: Sequence[Ranked]) -> list[Ranked]:
+    """The fallback's evidence, then what the failed policy had kept, which nobody has chosen, then the rest."""
+    kept = [replace(entry, evidence=False) for entry in failed if entry.evidence]
+    return _descending([*(entry for entry in fallback if entry.evidence), *kept[:_KEPT_AHEAD], *fallback, *kept])
+
+
+def _descending(entries: Iterable[Ranked]) -> list[Ranked]:
+    """Each chunk once, with scores that agree with the order."""
     ranked: dict[str, Ranked] = {}
     ceiling = 1.0
-    for choices, evidence in ((finish.evidence, True), ((*finish.runners_up, *fillers), False)):
-        for choice in choices:
-            if choice.chunk_id in context.seen and choice.chunk_id not in ranked:
-                ceiling = min(ceiling, choice.score)  # so that scores agree with the order
-                chunk = context.seen[choice.chunk_id].hit.chunk
-                ranked[chunk.id] = Ranked(chunk, ceiling, evidence, choice.justification)
+    for entry in entries:
+        if entry.chunk.id not in ranked:
+            ceiling = min(ceiling, entry.score)
+            ranked[entry.chunk.id] = replace(entry, score=ceiling)
     return list(ranked.values())
 
 

@@ -7,6 +7,7 @@ from pydantic import BaseModel, Field, SkipValidation
 from hopscout.documents import Collection, DocumentInput, Outcome, Strict, Text
 from hopscout.events import ErrorDetail
 from hopscout.requests import SearchRequest
+from hopscout.results import Check
 
 
 class SearchBody(SearchRequest):
@@ -26,6 +27,14 @@ class DocumentsBody(Strict):
 
 class DeleteBody(Strict):
     filter: dict[str, Any] | None = None
+
+
+class NoFields(Strict):
+    """`{}`. Asking for JSON keeps a web page's form from making the call."""
+
+
+class Checks(BaseModel):
+    checks: list[Check]
 
 
 class Outcomes(BaseModel):

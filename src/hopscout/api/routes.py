@@ -6,6 +6,7 @@ from typing import Annotated, Any
 from fastapi import APIRouter, Depends, Query, Request, Response
 
 from hopscout.api.bodies import (
+    Checks,
     Collections,
     CrossCollectionSearchBody,
     DeleteBody,
@@ -13,6 +14,7 @@ from hopscout.api.bodies import (
     DocumentsBody,
     Dropped,
     ErrorReply,
+    NoFields,
     Outcomes,
     SearchBody,
 )
@@ -105,6 +107,11 @@ async def delete_document(name: str, doc_id: str, service: CallersService) -> Ou
     if outcome.status == "not_found":
         raise no_document(name, doc_id)
     return outcome
+
+
+@router.post("/doctor")
+async def doctor(body: NoFields, service: CallersService) -> Checks:
+    return Checks(checks=await service.doctor())
 
 
 @router.get("/collections")

@@ -3,47 +3,81 @@
 from collections.abc import Iterable
 
 from rich.console import Console
-from rich.padding import Padding
 
 from hopscout.calls import Call, GrepCorpus, PruneChunks, ReadDocument, SearchCorpus
 from hopscout.cli.terminal import counted, err, line, out
 from hopscout.errors import Unavailable
-from hopscout.events import ActionEvent, DegradedEvent, Event, ObservationEvent, ResultEvent
-from hopscout.results import SearchResult, Source, Step
+from hopscout.events import (
+    ActionEvent,
+    AnswerEvent,
+    DegradedEvent,
+    Event,
+    ObservationEvent,
+    ResultEvent,
+    SourcesEvent,
+    StartEvent,
+)
+from hopscout.results import Effort, SearchResult, Source, Step, StopReason
 from hopscout.text import shorten
 
 _NAMES_SHOWN = 3
 
 
-def follow(events: Iterable[Event], console: Console = err) -> SearchResult:
+def follow(events: Iterable[Event], show_sources: bool = True, console: Console = err) -> SearchResult:
+    """The hops go to `console`; the sources and the answer, to standard output."""
+    several_rollouts = answering = False
     for event in events:
         match event:
-            case ActionEvent():
-                console.print(line((f"Turn {event.turn}  ", "bold cyan"), _one_line(event.reasoning, 160)))
+            case StartEvent():
+                several_rollouts = event.effort is Effort.THOROUGH
+            case ActionEvent() if not several_rollouts:
+                _print_turn(event, "", console)
             case ObservationEvent():
+                if several_rollouts:  # their turns interleave, so each is printed whole
+                    _print_turn(event, f"Rollout {event.rollout + 1} · ", console)
                 for step in event.steps:
-                    verb, target = _describe(step.call)
-                    console.print(line((f"  {verb:<7}", "cyan"), _one_line(target, 110)))
-                    if not isinstance(step.call, PruneChunks) or step.error:
-                        console.print(line((f"         → {_found(step)}", "red" if step.error else "dim")))
+                    _print_step(step, console)
             case DegradedEvent():
                 console.print(line((f"  degraded: {event.reason}", "yellow")))
+            case SourcesEvent() if show_sources:
+                answering = True
+                _print_sources(event.sources)
+            case AnswerEvent() if show_sources:
+                out.print(line(event.text), end="")
             case ResultEvent():
+                if show_sources:
+                    out.print("\n") if answering else _print_sources(event.sources)
+                    _print_summary(event)
                 return event.result
     raise Unavailable("The search ended without a result")
 
 
-def print_result(result: SearchResult) -> None:
-    for rank, source in enumerate(result.sources, 1):
+def _print_turn(event: ActionEvent | ObservationEvent, prefix: str, console: Console) -> None:
+    console.print(line((f"{prefix}Turn {event.turn}  ", "bold cyan"), _one_line(event.reasoning, 160)))
+
+
+def _print_step(step: Step, console: Console) -> None:
+    verb, target = _describe(step.call)
+    console.print(line((f"  {verb:<7}", "cyan"), _one_line(target, 110)))
+    if not isinstance(step.call, PruneChunks) or step.error:
+        console.print(line((f"         → {_found(step)}", "red" if step.error else "dim")))
+
+
+def _print_sources(sources: list[Source]) -> None:
+    for rank, source in enumerate(sources, 1):
         out.print()
-        print_source(source, f"{rank}. ", f"score {source.score:.2f}{'' if source.evidence else ', not evidence'}")
+        print_source(source, f"[{rank}] ", f"score {source.score:.2f}{'' if source.evidence else ', not evidence'}")
         _print_indented(source.justification, "green" if source.evidence else "dim")
-    if not result.sources:
-        out.print("The search was cut short before it found evidence." if result.degraded else "No evidence found.")
     out.print()
-    summary = [counted(result.turns, "turn"), f"{result.timings.total_ms / 1000:.1f} s"]
-    if result.policy != "none":
-        summary = [result.policy, *summary]
+
+
+def _print_summary(result: SearchResult) -> None:
+    if not result.sources and not result.answer:
+        cut_short = result.stop_reason is not StopReason.FINISHED
+        out.print("The search was cut short before it found evidence." if cut_short else "No evidence found.")
+    summary = [f"{result.timings.total_ms / 1000:.1f} s"]
+    if result.turns:
+        summary = [result.policy, counted(result.turns, "turn"), *summary]
     if result.degraded:
         summary.append(f"degraded: {', '.join(result.degraded)}")
     err.print(line((" · ".join(summary), "dim")))
@@ -56,7 +90,9 @@ def print_source(source: Source, prefix: str = "", remark: str = "") -> None:
 
 
 def _print_indented(text: str, style: str = "") -> None:
-    out.print(Padding(line((text, style)), (0, 0, 0, 3), expand=False), soft_wrap=False)
+    rows = line((text, style)).wrap(out, out.width - 4) if out.is_terminal else line(text).split()
+    for row in rows:
+        out.print("   ", row)
 
 
 def _describe(call: Call) -> tuple[str, str]:

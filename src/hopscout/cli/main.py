@@ -6,7 +6,7 @@ from typing import Annotated
 import typer
 
 from hopscout import __version__
-from hopscout.cli import documents, evaluating, searching, serving
+from hopscout.cli import doctoring, documents, evaluating, searching, serving
 from hopscout.cli.options import Config, Url
 from hopscout.cli.terminal import out, print_error, show_log
 from hopscout.errors import ConfigError, HopscoutError, InvalidInput
@@ -38,6 +38,7 @@ app.command()(documents.delete)
 app.command()(documents.collections)
 app.command("eval")(evaluating.evaluate)
 app.command()(serving.serve)
+app.command()(doctoring.doctor)
 
 
 def main() -> None:

@@ -4,11 +4,11 @@ from typing import Annotated
 
 import typer
 
-from hopscout.cli.hops import follow, print_result, print_source
+from hopscout.cli.hops import follow, print_source
 from hopscout.cli.options import AsJson, CollectionName, Config, FilterJson, Url, connect, json_object
 from hopscout.cli.terminal import err, out, print_error, print_json
 from hopscout.requests import DEFAULT_COLLECTION
-from hopscout.results import Effort
+from hopscout.results import Degradation, Effort
 
 TopK = Annotated[int | None, typer.Option("--top-k", help="Return up to this many sources.")]
 
@@ -24,6 +24,8 @@ def search(
     filter: FilterJson = None,
     max_steps: Annotated[int | None, typer.Option(help="The most turns that may call tools.")] = None,
     timeout: Annotated[float | None, typer.Option(help="The deadline, in seconds.")] = None,
+    seed: Annotated[int | None, typer.Option(help="For policies that sample.")] = None,
+    answer: Annotated[bool, typer.Option("--answer", help="Have the answering model reply from the sources.")] = False,
     trajectory: Annotated[bool, typer.Option("--trajectory", help="Put every turn into the JSON.")] = False,
     as_json: AsJson = False,
     config: Config = None,
@@ -41,10 +43,17 @@ def search(
                 filter=conditions,
                 max_steps=max_steps,
                 timeout_s=timeout,
+                seed=seed,
+                answer=answer,
                 trajectory=trajectory,
-            )
+            ),
+            show_sources=not as_json,
         )
-    (print_json if as_json else print_result)(result)
+    if as_json:
+        print_json(result)
+    if Degradation.ANSWER_UNAVAILABLE in result.degraded:
+        print_error("There is no answer: set answer.url and answer.model, and check them with `hopscout doctor`")
+        raise typer.Exit(1)
 
 
 def grep(

@@ -10,7 +10,7 @@ from typing import Annotated
 import typer
 
 from hopscout import demo as harbour
-from hopscout.cli.hops import follow, print_result
+from hopscout.cli.hops import follow
 from hopscout.cli.options import Config, load_settings
 from hopscout.cli.terminal import counted, err, line, out
 from hopscout.errors import HopscoutError
@@ -49,7 +49,7 @@ def demo(context: typer.Context, config: Config = None) -> None:
             out.print(f"Indexed {counted(report.stored, 'record')} of a made-up ferry company.")
             for question in harbour.QUESTIONS:
                 out.print(line("\n", (question, "bold magenta"), "\n"))
-                print_result(follow(client.stream(question, "harbour"), out))
+                follow(client.stream(question, "harbour"), console=out)
     out.print('\nNow your own: hopscout ingest FOLDER -c mine, then hopscout search "QUESTION" -c mine')
 
 

@@ -53,6 +53,7 @@ def show_log() -> None:
     logger = logging.getLogger("hopscout")
     logger.handlers, logger.propagate = [_LogHandler()], False
     logger.setLevel(logging.INFO)
+    logging.getLogger("hopscout.agent").setLevel(logging.WARNING)  # the hops are shown in another way
 
 
 def progress_bar() -> Progress:

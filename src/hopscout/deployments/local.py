@@ -26,12 +26,13 @@ _RAY_ENVIRONMENT = {
     "RAY_ENABLE_WINDOWS_OR_OSX_CLUSTER": "0",  # or Ray swaps 127.0.0.1 for the outward address
     "RAY_ENABLE_UV_RUN_RUNTIME_ENV": "0",
     "RAY_ACCEL_ENV_VAR_OVERRIDE_ON_ZERO": "0",  # the models may share a GPU without reserving it
+    "PYTHONWARNINGS": "ignore:This API is deprecated",  # Serve's own use of Ray's
     "RAY_AUTH_MODE": "token",  # replicas listen for gRPC on every interface
 }
 
 
 @contextmanager
-def local_service(settings: Settings) -> Iterator[str]:
+def local_service(settings: Settings, show_logs: bool = True) -> Iterator[str]:
     """Serves until the block ends, and yields the URL. Enter it before anything imports Ray."""
     with ExitStack() as cleanup:
         folder = DataFolder(settings.data_dir)
@@ -57,12 +58,13 @@ def local_service(settings: Settings) -> Iterator[str]:
             object_store_memory=_OBJECT_STORE_BYTES,
             include_dashboard=False,
             logging_level=logging.ERROR,
+            log_to_driver=show_logs,
         )
         signal.signal(signal.SIGTERM, on_terminate)  # Ray's own handler would exit without our cleanup
         quiet = {"log_level": "WARNING", "enable_access_log": False}
+        logging.getLogger("ray.serve").addFilter(lambda record: record.levelno >= logging.WARNING)
         serve.start(http_options={"host": host, "port": port}, logging_config=quiet)
         cleanup.callback(serve.shutdown)
-        logging.getLogger("ray.serve").setLevel(logging.WARNING)
         try:
             serve.run(build_application(settings, folder.owned_since), name=APPLICATION_NAME)
         except RuntimeError as error:

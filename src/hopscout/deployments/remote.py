@@ -1,71 +1,116 @@
-"""Both ends of a call between stages. To the core, a Remote is just another object with the protocol."""
+"""The calling end of a call between stages. To the core, a Remote is just another object with the protocol."""
 
 import asyncio
+import contextvars
+import time
 from collections.abc import AsyncGenerator, Awaitable, Callable, Iterator
 from contextlib import aclosing, contextmanager
+from dataclasses import replace
 from typing import Any
 
-from ray.exceptions import RayActorError
+from ray.exceptions import ObjectLostError, RayActorError
 from ray.serve.exceptions import BackPressureError, RayServeException
 from ray.serve.handle import DeploymentHandle
 
-from hopscout.errors import HopscoutError, Overloaded, Unavailable
+from hopscout import telemetry
+from hopscout.deployments import metrics
+from hopscout.deployments.served import PING, Errand, Raised
+from hopscout.deployments.served import Served as Served
+from hopscout.errors import Overloaded, Unavailable
+
+# Calls that change nothing, so that a second replica may be asked when the first dies.
+_READS = frozenset(
+    "search stream examine decide score generations holders grep chunks heads list_heads count_documents "
+    "intents nearest vectors".split()
+)
+_RETRIES = 2
+_GRACE_S = 2  # past the deadline, so that the stage which owns it can end the search in good order
 
 
-class Served:
-    """Offers the methods of `targets`. Our own errors travel as values, so Serve logs no traceback for them."""
-
-    def __init__(self, *targets: object) -> None:
-        self._targets = targets
-
-    async def call(self, method: str, *args: Any) -> Any:
-        try:
-            return await self._find(method)(*args)
-        except HopscoutError as error:
-            return _Raised(error)
-
-    async def iterate(self, method: str, *args: Any) -> AsyncGenerator[Any]:
-        try:
-            async with aclosing(self._find(method)(*args)) as items:
-                async for item in items:
-                    yield item
-        except HopscoutError as error:
-            yield _Raised(error)
-
-    def _find(self, method: str) -> Any:
-        return next(getattr(target, method) for target in self._targets if hasattr(target, method))
-
-
-class _Raised:
-    def __init__(self, error: HopscoutError) -> None:
-        self.error = error
+class _ReplicaDied(Unavailable):
+    pass
 
 
 class Remote:
-    def __init__(self, handle: DeploymentHandle) -> None:
+    """A read that takes `patience_s` fails, and then so do all reads, at once, until the stage answers again."""
+
+    def __init__(self, handle: DeploymentHandle, patience_s: float | None = None, grace_s: float = _GRACE_S) -> None:
         self._name = handle.deployment_name
-        self._call = handle.options(method_name="call")
-        self._iterate = handle.options(method_name="iterate", stream=True)
+        self._unary = handle.options(method_name="call")
+        self._streaming = handle.options(method_name="iterate", stream=True)
+        self._patience_s = patience_s
+        self._grace_s = grace_s
+        self._probe: asyncio.Task[None] | None = None
 
     def __getattr__(self, method: str) -> Callable[..., Awaitable[Any]]:
         async def call(*args: Any) -> Any:
-            with self._translated():
-                response = self._call.remote(method, *args)
-                try:
-                    return _unwrap(await response)
-                except asyncio.CancelledError:
-                    response.cancel()
-                    raise
+            return await (self._read if method in _READS else self._call)(method, args)
 
         return call
 
     async def stream(self, *args: Any) -> AsyncGenerator[Any]:
-        with self._translated():
-            response = self._iterate.remote("stream", *args)
+        """Retried only until its first item: after that, a second run would repeat what the caller has seen."""
+        errand, begun = Errand.current("stream", self._grace_s), False
+        for retries_left in reversed(range(_RETRIES + 1)):
             try:
-                async for item in response:
+                async with aclosing(self._iterate(errand, args)) as items:
+                    async for item in items:
+                        begun = True
+                        yield item
+                return
+            except _ReplicaDied:
+                if begun or not retries_left:
+                    raise
+                metrics.count_retry(self._name)
+
+    async def _read(self, method: str, args: tuple[Any, ...]) -> Any:
+        if self._probe is not None:
+            raise Unavailable(f"The {self._name} stage is not answering")
+        try:
+            async with asyncio.timeout(self._patience_s):
+                for _ in range(_RETRIES):
+                    try:
+                        return await self._call(method, args)
+                    except _ReplicaDied:
+                        metrics.count_retry(self._name)
+                return await self._call(method, args)
+        except TimeoutError:
+            self._probe = self._probe or asyncio.create_task(self._await_recovery(), context=contextvars.Context())
+            raise Unavailable(f"The {self._name} stage did not answer within {self._patience_s:g} s") from None
+
+    async def _await_recovery(self) -> None:
+        try:
+            while True:
+                try:
+                    await self._call(PING, ())
+                    return
+                except Unavailable:
+                    await asyncio.sleep(1)
+        finally:
+            self._probe = None
+
+    async def _call(self, method: str, args: tuple[Any, ...]) -> Any:
+        with telemetry.span(f"{self._name}.{method}"), self._translated():
+            errand = Errand.current(method, self._grace_s)
+            response = self._unary.remote(errand, *args)
+            try:
+                async with asyncio.timeout(errand.seconds_left()):
+                    return _unwrap(await response)
+            except (asyncio.CancelledError, TimeoutError):
+                response.cancel()
+                raise
+
+    async def _iterate(self, errand: Errand, args: tuple[Any, ...]) -> AsyncGenerator[Any]:
+        with self._translated():
+            response = self._streaming.remote(replace(errand, sent=time.time()), *args)
+            try:
+                while True:
+                    async with asyncio.timeout(errand.seconds_left()):
+                        item = await anext(response, None)
+                    if item is None:
+                        return
                     yield _unwrap(item)
-            except (asyncio.CancelledError, GeneratorExit):
+            except (asyncio.CancelledError, GeneratorExit, TimeoutError):
                 response.cancel()
                 raise
 
@@ -74,12 +119,15 @@ class Remote:
         try:
             yield
         except BackPressureError:
+            metrics.count_refusal(self._name)
             raise Overloaded(f"The {self._name} stage's queue is full") from None
-        except (RayActorError, RayServeException) as error:
-            raise Unavailable(f"The {self._name} stage is down ({type(error).__name__})") from error
+        except (RayActorError, RayServeException, ObjectLostError) as error:
+            raise _ReplicaDied(f"The {self._name} stage is down ({type(error).__name__})") from None
+        except TimeoutError:
+            raise Unavailable(f"The {self._name} stage did not answer before the deadline") from None
 
 
 def _unwrap(reply: Any) -> Any:
-    if isinstance(reply, _Raised):
+    if isinstance(reply, Raised):
         raise reply.error
     return reply

@@ -35,7 +35,8 @@ def index_corpus(hopscout: Operations, dataset: Dataset, on_progress: Callable[[
 
 
 def evaluate(hopscout: Operations, collection: str, questions: Iterable[Question], effort: str) -> dict[str, Any]:
-    rows, latencies, results = [], [], []
+    rows: list[dict[str, float]] = []
+    latencies, results = [], []
     top_k = min(_CHUNKS_ASKED, hopscout.settings.limits.top_k)
     for question in questions:
         if not rows:  # so that loading the models is not timed

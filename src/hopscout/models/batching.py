@@ -8,6 +8,7 @@ from concurrent.futures import Future, ThreadPoolExecutor
 from dataclasses import dataclass
 from typing import Generic, TypeVar
 
+from hopscout import telemetry
 from hopscout.errors import Overloaded
 
 Item = TypeVar("Item")
@@ -62,6 +63,8 @@ class TokenBatcher(Generic[Item, Output]):
 
     def _work(self) -> None:
         while batch := self._next_batch():
+            for observer in telemetry.batch_observers:
+                observer(self._name, len(batch), sum(job.tokens for job in batch))
             self._settle(batch)
 
     def _next_batch(self) -> list[_Job[Item, Output]]:

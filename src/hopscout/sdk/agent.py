@@ -2,6 +2,7 @@
 
 from typing import Any
 
+from hopscout.errors import DataFolderBusy
 from hopscout.sdk import portal
 from hopscout.sdk.client import DEFAULT_TIMEOUT_S
 from hopscout.sdk.http import HttpBackend
@@ -12,19 +13,27 @@ from hopscout.settings import Settings
 class SearchAgent(Operations):
     """Owns the data folder until it is closed. If `hopscout serve` owns it, works through that service.
 
-    `config` is a settings file or a Settings object. Any setting can also be given by name, such as
-    `data_dir="./index"` or `search={"timeout_s": 10}`.
+    `model` names a language model to drive the loop: Context-1 and gpt-oss run as the `context1` policy,
+    and any other as `chat`. `config` is a settings file or a Settings object. Any setting can also be
+    given by name, such as `data_dir="./index"` or `search={"timeout_s": 10}`.
     """
 
-    def __init__(self, config: PathLike | Settings | None = None, **overrides: Any) -> None:
+    def __init__(
+        self, config: PathLike | Settings | None = None, *, model: str | None = None, **overrides: Any
+    ) -> None:
         # Imported here, so that a program which only uses Client loads no store and no model runtime.
         from hopscout.assembly import InProcess
         from hopscout.stores.folder import OwnerServes
 
         settings = config.replace(**overrides) if isinstance(config, Settings) else Settings.load(config, **overrides)
+        if model is not None:
+            settings = settings.replace(policy={"kind": _kind_for(model, settings), "model": model})
         try:
             system = InProcess(settings)
         except OwnerServes as owner:
+            # Such a choice would be silently lost: the service searches under its own settings.
+            if chosen := sorted(set(overrides) - {"data_dir", "api_key"} | ({"model"} if model else set())):
+                raise DataFolderBusy(f"{owner} under its own settings, so {chosen[0]} cannot be set here") from None
             key = settings.api_key.get_secret_value() if settings.api_key else None
             backend = HttpBackend(owner.url, key, DEFAULT_TIMEOUT_S)
             super().__init__(settings, backend, backend.close)
@@ -35,3 +44,9 @@ class SearchAgent(Operations):
         except BaseException:
             self.close()
             raise
+
+
+def _kind_for(model: str, settings: Settings) -> str:
+    if settings.policy.kind != "scout":
+        return settings.policy.kind
+    return "context1" if any(family in model.lower() for family in ("context-1", "gpt-oss")) else "chat"

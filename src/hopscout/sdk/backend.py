@@ -6,7 +6,7 @@ from typing import Any, Protocol
 from hopscout.documents import Collection, Document, DocumentPage, DocumentPatch, Outcome
 from hopscout.events import Event
 from hopscout.requests import GrepRequest, SearchRequest
-from hopscout.results import GrepResult, SearchResult
+from hopscout.results import Check, GrepResult, SearchResult
 
 
 class Backend(Protocol):
@@ -31,5 +31,7 @@ class Backend(Protocol):
     async def delete(self, collection: str, doc_ids: Sequence[str]) -> list[Outcome]: ...
 
     async def delete_where(self, collection: str, filter: dict[str, Any] | None) -> int: ...
+
+    async def doctor(self) -> list[Check]: ...
 
     async def drop(self, collection: str) -> None: ...

@@ -22,7 +22,7 @@ from hopscout.documents import (
 from hopscout.errors import BodyTooLarge, DocumentNotFound, InvalidInput, Unavailable, error_from_code
 from hopscout.events import ErrorEvent, Event, ResultEvent
 from hopscout.requests import GrepRequest, SearchRequest, check_collection_name
-from hopscout.results import GrepResult, SearchResult
+from hopscout.results import Check, GrepResult, SearchResult
 from hopscout.text import encodable
 
 _EVENT: TypeAdapter[Event | ErrorEvent] = TypeAdapter(Event | ErrorEvent)
@@ -117,6 +117,9 @@ class HttpBackend:
 
     async def drop(self, collection: str) -> None:
         await self._call("DELETE", _route(collection))
+
+    async def doctor(self) -> list[Check]:
+        return list(map(Check.model_validate, (await self._call("POST", "/v1/doctor", {}))["checks"]))
 
     async def _post_documents(self, route: str, documents: list[dict[str, Any]]) -> list[Outcome]:
         """Halves a batch until it fits a request, so that only a document too large by itself fails."""

@@ -10,7 +10,7 @@ from hopscout.errors import DocumentsRefused, HopscoutError
 from hopscout.events import Event
 from hopscout.ingest.files import IngestReport, ingest_files
 from hopscout.requests import DEFAULT_COLLECTION, GrepRequest, SearchRequest, check_collection_name
-from hopscout.results import Effort, GrepResult, SearchResult
+from hopscout.results import Check, Effort, GrepResult, SearchResult
 from hopscout.sdk import portal
 from hopscout.sdk.backend import Backend
 from hopscout.settings import Settings
@@ -113,7 +113,7 @@ class Operations:
                 changes["acl"] = given.acl
             return document.model_copy(update=changes)
 
-        files = [Path(path).expanduser() for path in ([paths] if isinstance(paths, str | os.PathLike) else paths)]
+        files = [Path(path) for path in ([paths] if isinstance(paths, str | os.PathLike) else paths)]
         return await ingest_files(
             files,
             lambda documents: portal.arun(self._backend.add(collection, documents)),
@@ -152,6 +152,10 @@ class Operations:
         """Delete a collection and everything in it."""
         await portal.arun(self._backend.drop(collection))
 
+    async def adoctor(self) -> list[Check]:
+        """Try every configured part with a real call. A check that failed says what to change."""
+        return await portal.arun(self._backend.doctor())
+
     async def aclose(self) -> None:
         async def close() -> None:
             await self._close()
@@ -171,6 +175,7 @@ class Operations:
     documents = portal.blocking(adocuments)
     collections = portal.blocking(acollections)
     drop = portal.blocking(adrop)
+    doctor = portal.blocking(adoctor)
     close = portal.blocking(aclose)
 
     def __enter__(self) -> Self:

@@ -3,10 +3,12 @@
 from hopscout.settings.policy import PolicySettings
 from hopscout.settings.root import (
     SMALLEST_WINDOW,
+    AnswerSettings,
     ChunkingSettings,
     EmbedderSettings,
     Limits,
     ModelSettings,
+    ObservabilitySettings,
     RerankerSettings,
     SearchSettings,
     Settings,
@@ -15,10 +17,12 @@ from hopscout.settings.stages import Stage
 
 __all__ = [
     "SMALLEST_WINDOW",
+    "AnswerSettings",
     "ChunkingSettings",
     "EmbedderSettings",
     "Limits",
     "ModelSettings",
+    "ObservabilitySettings",
     "PolicySettings",
     "RerankerSettings",
     "SearchSettings",

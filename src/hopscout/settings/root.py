@@ -11,6 +11,7 @@ import yaml
 from pydantic import (
     AfterValidator,
     Field,
+    JsonValue,
     PositiveFloat,
     PositiveInt,
     SecretStr,
@@ -20,9 +21,10 @@ from pydantic import (
 from pydantic_settings import BaseSettings, EnvSettingsSource, SettingsConfigDict, SettingsError
 
 from hopscout.errors import ConfigError, explain
-from hopscout.settings.policy import PolicySettings
+from hopscout.settings.policy import EndpointSettings, PolicySettings
 from hopscout.settings.section import Section
 from hopscout.settings.stages import Stages
+from hopscout.settings.stores import TextSettings, VectorSettings
 from hopscout.text import decode
 
 MEGABYTE = 1024 * 1024
@@ -38,6 +40,7 @@ class Limits(Section):
     question_chars: PositiveInt = 16_000
     pattern_chars: PositiveInt = 1_000
     document_id_chars: PositiveInt = 2_000
+    title_chars: PositiveInt = 4_000
     file_bytes: PositiveInt = 200 * MEGABYTE
     body_bytes: PositiveInt = 32 * MEGABYTE
     metadata_bytes: PositiveInt = 16 * 1024
@@ -81,8 +84,30 @@ class SearchSettings(Section):
     grep_budget_s: PositiveFloat = 5
 
 
+class AnswerSettings(EndpointSettings):
+    """The answering model, behind a chat endpoint. With no `url` there is none."""
+
+    timeout_s: PositiveFloat = 120
+    instructions: str | None = None
+    extra_body: dict[str, JsonValue] = Field(default_factory=dict)
+
+    @model_validator(mode="after")
+    def _whole(self) -> Self:
+        if bool(self.url) != bool(self.model):
+            raise ValueError("an answering model needs both url and model")
+        return self
+
+
 class AuthSettings(Section):
     principals: tuple[str, ...] = ()
+
+
+class ObservabilitySettings(Section):
+    log_format: Literal["text", "json"] = "text"
+    log_level: Literal["info", "warning", "error"] = "warning"
+    traces_url: str | None = None
+    trace_share: float = Field(default=1, ge=0, le=1)
+    metrics_port: int | None = Field(default=None, ge=1, le=65_535)
 
 
 class ServeSettings(Section):
@@ -96,23 +121,31 @@ class Settings(Section):
     url: str | None = None
     api_key: SecretStr | None = None
     auth: AuthSettings = AuthSettings()
+    text: TextSettings = TextSettings()
+    vectors: VectorSettings = VectorSettings()
     policy: PolicySettings = PolicySettings()
+    answer: AnswerSettings = AnswerSettings()
     embedder: EmbedderSettings = EmbedderSettings()
     reranker: RerankerSettings = RerankerSettings()
     chunking: ChunkingSettings = ChunkingSettings()
     search: SearchSettings = SearchSettings()
     limits: Limits = Limits()
+    observability: ObservabilitySettings = ObservabilitySettings()
     serve: ServeSettings = ServeSettings()
     deployments: Stages = Stages()
 
     @model_validator(mode="after")
     def _embedded_stores_have_one_owner(self) -> Self:
-        for name in ("bm25", "dense"):
-            if getattr(self.deployments, name).autoscaling.max_replicas > 1:
+        for name, store in (("bm25", self.text), ("dense", self.vectors)):
+            if store.url is None and getattr(self.deployments, name).autoscaling.max_replicas > 1:
                 raise ValueError(
                     f"deployments.{name}.autoscaling.max_replicas must be 1: an embedded store has one owner"
                 )
         return self
+
+    @property
+    def uses_data_folder(self) -> bool:
+        return self.text.url is None or self.vectors.url is None
 
     @classmethod
     def load(cls, config: str | os.PathLike[str] | None = None, **overrides: Any) -> "Settings":

@@ -2,7 +2,7 @@
 
 from typing import Self
 
-from pydantic import NonNegativeFloat, NonNegativeInt, PositiveFloat, PositiveInt, model_validator
+from pydantic import Field, NonNegativeFloat, NonNegativeInt, PositiveFloat, PositiveInt, model_validator
 
 from hopscout.settings.section import Section
 
@@ -13,6 +13,7 @@ class Autoscaling(Section):
     target_ongoing_requests: PositiveFloat = 8
     upscale_delay_s: NonNegativeFloat = 10
     downscale_delay_s: NonNegativeFloat = 120
+    look_back_period_s: float = Field(default=30, ge=1)
 
     @model_validator(mode="after")
     def _ordered(self) -> Self:
@@ -27,13 +28,33 @@ class Stage(Section):
     max_queued_requests: PositiveInt = 128
     num_cpus: NonNegativeFloat = 0.1
     num_gpus: NonNegativeFloat = 0
+    accelerator_type: str | None = None
+    resources: dict[str, PositiveFloat] = Field(default_factory=dict)
+    max_replicas_per_node: PositiveInt | None = None
+
+
+class GatewayStage(Stage):
+    """Roomy, so that it is the orchestrator's queue that fills, and the refusal is ours."""
+
+    max_ongoing_requests: PositiveInt = 256
+
+
+class OrchestratorStage(Stage):
+    """These two admit searches: the rest are refused at once."""
+
+    max_ongoing_requests: PositiveInt = 8
+    max_queued_requests: PositiveInt = 48
+
+
+class ReadStage(Stage):
+    timeout_s: PositiveFloat = 20
 
 
 class Stages(Section):
-    gateway: Stage = Stage()
-    orchestrator: Stage = Stage()
-    policy: Stage = Stage()
-    bm25: Stage = Stage()
-    dense: Stage = Stage()
-    reranker: Stage = Stage()
+    gateway: GatewayStage = GatewayStage()
+    orchestrator: OrchestratorStage = OrchestratorStage()
+    policy: ReadStage = ReadStage()
+    bm25: ReadStage = ReadStage()
+    dense: ReadStage = ReadStage()
+    reranker: ReadStage = ReadStage()
     writer: Stage = Stage()

@@ -35,7 +35,7 @@ class Retriever:
         self.settings = settings
         self.monitor = monitor
         self._backends = backends
-        self._scope = scope
+        self.scope = scope
         self._shared: dict[Hashable, asyncio.Task[Any]] = {}
         self._scoring: dict[tuple[str, str], tuple[asyncio.Task[list[float] | None], int]] = {}
 
@@ -54,20 +54,20 @@ class Retriever:
     async def holders(self, phrases: tuple[str, ...], limit: int) -> dict[str, Holders]:
         with self.monitor.timing("bm25"):
             return await self._once(
-                ("holders", phrases, limit), lambda: self._backends.text.holders(self._scope, phrases, limit)
+                ("holders", phrases, limit), lambda: self._backends.text.holders(self.scope, phrases, limit)
             )
 
     async def grep(self, pattern: str, limit: int) -> Matches:
         with self.monitor.timing("bm25"):
-            return await self._backends.text.grep(self._scope, pattern, limit, self.settings.grep_budget_s)
+            return await self._backends.text.grep(self.scope, pattern, limit, self.settings.grep_budget_s)
 
     async def heads(self, doc_id: str) -> list[Head]:
         with self.monitor.timing("bm25"):
-            return await self._backends.text.heads(self._scope, [doc_id])
+            return await self._backends.text.heads(self.scope, [doc_id])
 
     async def current(self, chunk_ids: Sequence[str]) -> list[Chunk]:
         with self.monitor.timing("bm25"):
-            return await self._backends.text.chunks(self._scope, chunk_ids) if chunk_ids else []
+            return await self._backends.text.chunks(self.scope, chunk_ids) if chunk_ids else []
 
     async def rerank(self, candidates: Sequence[tuple[str, Hit]]) -> list[Hit]:
         """Each hit scored against its query, best first. With the reranker down, unscored and as given."""
@@ -96,7 +96,7 @@ class Retriever:
 
         async def by_keyword() -> list[Chunk]:
             with self.monitor.timing("bm25"):
-                return await self._backends.text.search(self._scope, query, limit, selection)
+                return await self._backends.text.search(self.scope, query, limit, selection)
 
         keyword, nearest = await asyncio.gather(by_keyword(), self.nearest(query, limit, selection))
         chunks = {chunk.id: chunk for chunk in keyword}
@@ -105,15 +105,19 @@ class Retriever:
         return sorted(chunks.values(), key=lambda chunk: (-scores[chunk.id], chunk.place))
 
     async def _nearest(self, query: str, limit: int, selection: Selection) -> list[str]:
+        if Degradation.DENSE_UNAVAILABLE in self.monitor.degraded:
+            return []  # a search waits for a stage that is down only once
         try:
             with self.monitor.timing("dense"):
-                return await self._backends.vectors.search(self._scope, query, limit, selection)
+                return await self._backends.vectors.search(self.scope, query, limit, selection)
         except Unavailable as error:
             logger.warning("Searching by keyword alone: %s", error)
             self.monitor.degrade(Degradation.DENSE_UNAVAILABLE)
             return []
 
     async def _score(self, pairs: list[tuple[str, str]]) -> list[float] | None:
+        if Degradation.RERANKER_UNAVAILABLE in self.monitor.degraded:
+            return None
         try:
             with self.monitor.timing("rerank"):
                 scores = await self._backends.reranker.score(pairs)

@@ -1,54 +1,33 @@
-"""How far scout believes in each passage that it has seen, and by which chain of leads.
+"""How far scout believes in each passage in view, and by which chain of leads.
 
-A passage found by the question is believed as far as it stands out from the others. A passage behind
-a lead inherits its parent's belief, times its share among the leads of that parent: a later hop is
-seldom relevant to the whole question, so scoring it against that would lose it.
+A passage that the question found is believed as far as it stands out from the others. A passage behind
+a lead inherits its parent's belief, times its share among that parent's leads: a later hop is seldom
+relevant to the whole question, so scoring it against that would lose it.
 """
 
 import math
 import re
-from dataclasses import dataclass
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
 
 from hopscout.calls import SearchCorpus
 from hopscout.policies.scout.leads import is_code, spaced, stems
 from hopscout.policies.scout.question import Question
+from hopscout.policies.scout.weights import DIRECT, LEAD
 from hopscout.records import Chunk
 from hopscout.rollout import Hit, Lead, View, probability
 from hopscout.text import titled
 
-# The weights are in the reranker's logits.
-W = dict(
-    named=4.0,
-    margin=1.5,
-    spread=1.5,
-    anchor=0.9,
-    second_anchor=0.15,
-    exact=2.0,
-    title=3.0,
-    code=3.0,
-    holders=1.0,
-    cue=2.0,
-    novelty=3.0,
-    temp=2.0,
-    null=-3.0,
-    inherit=0.95,
-    power=0.7,
-    back=1.0,
-    words=0.5,
-    cap=0.9,
-    qrare=1.0,
-    hopnull=2.0,
-    bothnull=2.0,
-    mix=0.5,
-    rootnovel=3.0,
-)
-_CUE_CHARACTERS = 60
+_INTRODUCTION_CHARACTERS = 60
+_COVERS_FROM = 0.6  # the belief at which a passage's words count as found
+_UNKNOWN_HOLDERS = 20  # for a lead that a search by query went through, uncounted
 
 
 @dataclass(frozen=True)
 class Node:
     chunk: Chunk
     belief: float
+    score: float  # the reranker's, against the query that found it
     named: bool = False
     parent: "Node | None" = None
     lead: Lead | None = None
@@ -59,101 +38,110 @@ class Node:
 
 
 def believe(view: View, question: Question) -> list[Node]:
-    """Every chunk in view, most believed first."""
-    direct: dict[str, tuple[Hit, float]] = {}
-    follows = []
+    """Most believed first."""
+    direct: dict[str, Hit] = {}
+    followed: dict[str, list[Hit]] = {}
     for call, observation in view.steps():
+        # With the reranker down, the order of retrieval stands in for its scores.
+        hits = [hit if hit.score is not None else replace(hit, score=-at) for at, hit in enumerate(observation.hits)]
         if isinstance(call, SearchCorpus) and call.origin:
-            follows.append((call.origin, observation.hits))
-            continue
-        for place, hit in enumerate(observation.hits):
-            if hit.chunk.id not in direct or hit.lead:
-                direct[hit.chunk.id] = hit, _score(hit, place)
+            followed.setdefault(call.origin, []).extend(hits)
+        else:
+            direct |= {hit.chunk.id: hit for hit in hits if hit.lead or hit.chunk.id not in direct}
     nodes = {node.chunk.id: node for node in _direct_nodes(list(direct.values()), question)}
-    for origin, hits in follows:
-        parent = nodes.get(origin)
-        for child in _children(parent, hits, question, nodes) if parent else ():
+    is_comparison = sum(node.named for node in nodes.values()) > 1
+    for origin, hits in followed.items():
+        for child in _children(nodes[origin], hits, question, is_comparison) if origin in nodes else ():
             rival = nodes.get(child.chunk.id)
             nodes[child.chunk.id] = child if rival is None else _merged(rival, child)
     return sorted(nodes.values(), key=lambda node: (-node.belief, node.chunk.place))
 
 
-def _score(hit: Hit, place: int) -> float:
-    """With the reranker down, the order of retrieval stands in."""
-    return 2.0 - place if hit.score is None else hit.score
+def _direct_nodes(hits: list[Hit], question: Question) -> list[Node]:
+    titles = question.named_titles([hit.chunk for hit in hits])
+    names = {hit.chunk.id: question.names_in(hit.chunk) for hit in hits}
 
+    def standing(hit: Hit) -> float:
+        title = titles.get(hit.chunk.id)
+        bonus = DIRECT.named + DIRECT.named_in_full * (title == spaced(hit.chunk.title)) if title else 0
+        return (hit.score or 0) + bonus + DIRECT.holds_name * bool(names[hit.chunk.id])
 
-def _direct_nodes(found: list[tuple[Hit, float]], question: Question) -> list[Node]:
-    names = {hit.chunk.id: question.name_for(hit.chunk) for hit, _ in found}
-    # "Terna" is not named by a question about "MF Terna".
-    longest = {
-        name for name in names.values() if name and not any(o and name != o and name in o for o in names.values())
-    }
-    scores = {}
-    for hit, score in found:
-        name = names[hit.chunk.id]
-        if name in longest:
-            score += W["named"] + W["exact"] * (name == spaced(hit.chunk.title))
-        elif hit.lead:
-            score += W["qrare"] / max(1, hit.lead.holders)
-        scores[hit.chunk.id] = score
-    ordered = sorted(found, key=lambda pair: (-scores[pair[0].chunk.id], pair[0].chunk.place))
-    nodes, uncovered, claimed = [], set(question.stems), set()
-    for hit, _ in ordered:
-        held = stems(titled(hit.chunk.title, hit.chunk.text))
-        novelty = len(uncovered & held) / max(1, len(question.stems)) if nodes else 0
-        gap = scores[ordered[0][0].chunk.id] - scores[hit.chunk.id] - W["rootnovel"] * novelty
-        belief = probability((W["margin"] - gap) / W["spread"]) * W["cap"] if nodes else 1.0
-        name = names[hit.chunk.id]
-        named = name in longest and name not in claimed
+    ordered = sorted(hits, key=lambda hit: (-standing(hit), hit.chunk.place))
+    nodes: list[Node] = []
+    open_stems, claimed = set(question.stems), set[str]()
+    for hit in ordered:
+        held = _stems_of(hit.chunk)
+        gap = (
+            standing(ordered[0]) - standing(hit) - DIRECT.novelty * len(open_stems & held) / (len(question.stems) or 1)
+        )
+        belief = DIRECT.ceiling * probability((DIRECT.margin - gap) / DIRECT.spread) if nodes else 1.0
+        title = titles.get(hit.chunk.id, "")
+        named = bool(title) and title not in claimed and question.is_proper(title)
         if named:
-            claimed.add(name)
-            proper = any(spaced(phrase) in (name or "") for phrase in question.phrases) or not question.phrases
-            belief = max(belief, W["anchor"] if proper else W["second_anchor"])
-        if belief > 0.6:
-            uncovered -= held
-        nodes.append(Node(hit.chunk, belief, named))
+            belief = max(belief, DIRECT.named_floor)
+            claimed.add(title)
+        elif hit.lead and not any(hit.lead.phrase in names[node.chunk.id] for node in nodes):
+            belief = max(belief, DIRECT.holder_floor)
+        if belief > _COVERS_FROM:
+            open_stems -= held
+        nodes.append(Node(hit.chunk, belief, hit.score or 0, named))
     return nodes
 
 
-def _children(parent: Node, hits: tuple[Hit, ...], question: Question, nodes) -> list[Node]:
+def _children(parent: Node, hits: Sequence[Hit], question: Question, is_comparison: bool) -> list[Node]:
     chain = parent.chain
-    hits = tuple(hit for hit in hits if hit.lead and all(hit.chunk.id != chunk.id for chunk in chain))
-    uncovered = question.stems.difference(*(stems(titled(chunk.title, chunk.text)) for chunk in chain))
+    open_stems = question.stems.difference(*map(_stems_of, chain))
     asked = stems(question.open_part(chain))
-    weights = []
-    for place, hit in enumerate(hits):
-        lead = hit.lead
-        assert lead is not None
-        score = _score(hit, place)
-        score += (
-            W["title"]
-            if lead.is_title
-            else W["code"] * is_code(lead.phrase) - W["holders"] * math.log(max(1, lead.holders - 1))
-        )
-        score += W["words"] * min(len(lead.phrase.split()) - 1, 2)
-        score += W["cue"] * _is_introduced_by(asked, lead.phrase, parent.chunk.text)
-        score += W["novelty"] * len(uncovered & stems(titled(hit.chunk.title, hit.chunk.text))) / (len(uncovered) + 1)
-        score += W["back"] * bool(parent.chunk.title and spaced(parent.chunk.title) in spaced(hit.chunk.text))
-        weights.append(math.exp(min(score, 50) / W["temp"]))
-    null = W["null"] + W["hopnull"] * (len(chain) - 1) + W["bothnull"] * (sum(n.named for n in nodes.values()) > 1)
-    total = sum(weights) + math.exp(null / W["temp"])  # perhaps no lead is the right one
+    odds: dict[str, tuple[Hit, Lead, float]] = {}
+    for hit in hits:
+        lead = hit.lead or _shared_lead(parent, hit.chunk, question)
+        if lead and all(hit.chunk.id != chunk.id for chunk in chain):
+            score = (hit.score or 0) + _worth(lead)
+            score += LEAD.introduced * _is_introduced_by(asked, lead.phrase, parent.chunk.text)
+            score += LEAD.novelty * len(open_stems & _stems_of(hit.chunk)) / (len(open_stems) + 1)
+            score += LEAD.mentions_parent * bool(chain[-1].title and spaced(chain[-1].title) in spaced(hit.chunk.text))
+            odds.setdefault(hit.chunk.id, (hit, lead, _odds(score)))
+    dead_end = LEAD.dead_end + LEAD.dead_end_per_hop * (len(chain) - 1) + LEAD.dead_end_in_comparison * is_comparison
+    total = _odds(dead_end) + sum(weight for _, _, weight in odds.values())
+    inherited = parent.belief * LEAD.inheritance
     return [
-        Node(hit.chunk, parent.belief * W["inherit"] * (weight / total) ** W["power"], parent=parent, lead=hit.lead)
-        for hit, weight in zip(hits, weights, strict=True)
+        Node(hit.chunk, inherited * (weight / total) ** LEAD.softness, hit.score or 0, parent=parent, lead=lead)
+        for hit, lead, weight in odds.values()
     ]
+
+
+def _shared_lead(parent: Node, chunk: Chunk, question: Question) -> Lead | None:
+    """For a hit of a plain search: the longest of the parent's leads that it holds."""
+    text = spaced(titled(chunk.title, chunk.text))
+    shared = [phrase for phrase in question.leads_in(parent.chain, parent.lead) if spaced(phrase) in text]
+    return Lead(max(shared, key=len), _UNKNOWN_HOLDERS, is_title=False) if shared else None
+
+
+def _worth(lead: Lead) -> float:
+    commonness = math.log(max(1, lead.holders - 1))
+    length = LEAD.word * min(len(lead.phrase.split()) - 1, 2)
+    if lead.is_title:
+        return LEAD.title - LEAD.title_commonness * commonness + length
+    return LEAD.code * is_code(lead.phrase) - LEAD.commonness * commonness + length
 
 
 def _is_introduced_by(asked: set[str], phrase: str, text: str) -> bool:
     """Whether a word of the question stands just before the lead, as "directed by" does for "director"."""
     return any(
-        asked & stems(text[max(0, found.start() - _CUE_CHARACTERS) : found.start()].rpartition(". ")[2])
+        asked & stems(text[max(0, found.start() - _INTRODUCTION_CHARACTERS) : found.start()].rpartition(". ")[2])
         for found in re.finditer(re.escape(phrase), text)
     )
 
 
 def _merged(first: Node, second: Node) -> Node:
-    """Two ways to one passage say more than either."""
     better, worse = (first, second) if first.belief >= second.belief else (second, first)
-    belief = better.belief + W["mix"] * (1 - better.belief) * worse.belief
-    return Node(better.chunk, belief, first.named, better.parent, better.lead)
+    belief = better.belief + LEAD.second_way * (1 - better.belief) * worse.belief
+    return replace(better, belief=belief, named=first.named)
+
+
+def _odds(score: float) -> float:
+    return math.exp(min(score, 50) / LEAD.temperature)
+
+
+def _stems_of(chunk: Chunk) -> set[str]:
+    return stems(titled(chunk.title, chunk.text))

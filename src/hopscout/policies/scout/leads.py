@@ -3,7 +3,7 @@
 import re
 import unicodedata
 from collections.abc import Iterator
-from itertools import groupby
+from itertools import dropwhile, groupby
 
 _TOKEN = re.compile(r"\w+(?:[-'’./@&+]\w+)*|[^\w\s]|\n")
 _WORD = re.compile(r"\w+")
@@ -14,129 +14,14 @@ _LONGEST_NAME = 8  # words
 _STEM_LETTERS = 5
 # Small words that may stand inside a name.
 _JOINERS = frozenset(
-    [
-        "of",
-        "the",
-        "and",
-        "de",
-        "la",
-        "le",
-        "du",
-        "da",
-        "di",
-        "del",
-        "der",
-        "den",
-        "van",
-        "von",
-        "y",
-        "al",
-        "el",
-        "bin",
-        "ibn",
-        "in",
-        "on",
-        "at",
-        "to",
-        "for",
-        "a",
-        "an",
-        "&",
-        ".",
-    ]
+    "of the and de la le du da di del der den van von y al el bin ibn in on at to for a an & .".split()
 )
 FUNCTION_WORDS = _JOINERS | frozenset(
-    [
-        "about",
-        "after",
-        "all",
-        "also",
-        "although",
-        "any",
-        "are",
-        "as",
-        "be",
-        "because",
-        "been",
-        "before",
-        "between",
-        "both",
-        "but",
-        "by",
-        "can",
-        "could",
-        "did",
-        "do",
-        "does",
-        "during",
-        "each",
-        "either",
-        "from",
-        "had",
-        "has",
-        "have",
-        "he",
-        "her",
-        "here",
-        "his",
-        "how",
-        "however",
-        "i",
-        "if",
-        "into",
-        "is",
-        "it",
-        "its",
-        "many",
-        "more",
-        "most",
-        "much",
-        "my",
-        "no",
-        "not",
-        "one",
-        "or",
-        "other",
-        "our",
-        "she",
-        "since",
-        "so",
-        "some",
-        "such",
-        "than",
-        "that",
-        "their",
-        "them",
-        "then",
-        "there",
-        "these",
-        "they",
-        "this",
-        "those",
-        "though",
-        "through",
-        "under",
-        "until",
-        "was",
-        "we",
-        "were",
-        "what",
-        "when",
-        "where",
-        "whether",
-        "which",
-        "while",
-        "who",
-        "whom",
-        "whose",
-        "why",
-        "will",
-        "with",
-        "would",
-        "you",
-        "your",
-        "s",
-    ]
+    "about after all also although any are as be because been before between both but by can could did do does "
+    "during each either from had has have he her here his how however i if into is it its many more most much "
+    "my no not one or other our she since so some such than that their them then there these they this those "
+    "though through under until was we were what when where whether which while who whom whose why will with "
+    "would you your s".split()
 )
 
 
@@ -186,7 +71,7 @@ def _names(tokens: list[str]) -> Iterator[str]:
                 yield _spell(name)
                 # A sentence's first word or a rank is capitalised too: "Captain Ines Holm".
                 if len(name) > 2 or name[0].casefold() in FUNCTION_WORDS:
-                    yield _spell(name[1:])
+                    yield _spell(list(dropwhile(_JOINERS.__contains__, name[1:])))
 
 
 def _runs(tokens: list[str]) -> Iterator[list[str]]:

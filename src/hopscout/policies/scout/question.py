@@ -1,39 +1,52 @@
 """What scout knows of the question: the things that it names, and the part that is still open."""
 
 import re
-from collections.abc import Iterable
+from collections.abc import Sequence
 
 from hopscout.policies.scout.leads import FUNCTION_WORDS, content_words, phrases, spaced, stems, words
 from hopscout.records import Chunk
+from hopscout.rollout import Lead
+from hopscout.text import titled
 
 _QUALIFIER = re.compile(r"\s*\([^()]*\)$")
+_MOST_PHRASES = 64
 
 
 class Question:
     def __init__(self, text: str) -> None:
         self.text = text
         self.stems = stems(text)
-        self.phrases = [
-            phrase for phrase in phrases(text) if words(phrase) != words(text)[:1] or " " not in text.strip()
-        ]
+        # Its first word has a capital whatever it is.
+        self.names = tuple(name for name in phrases(text) if words(name) != words(text)[:1])[:_MOST_PHRASES]
         self._spaced = spaced(text)
 
-    def mentions(self, phrase: str) -> bool:
-        return spaced(phrase) in self._spaced
+    def names_in(self, chunk: Chunk) -> set[str]:
+        text = spaced(titled(chunk.title, chunk.text))
+        return {name for name in self.names if spaced(name) in text}
 
-    def name_for(self, chunk: Chunk) -> str | None:
-        """The words by which the question names the chunk's document, if it does."""
-        for name in (chunk.title, _QUALIFIER.sub("", chunk.title)):
-            if content_words(name) and self.mentions(name):
-                return spaced(name)
-        return None
+    def named_titles(self, chunks: Sequence[Chunk]) -> dict[str, str]:
+        """By chunk id, the title as the question gives it. One about "MF Terna" does not name "Terna"."""
+        found = {}
+        for chunk in chunks:
+            forms = (chunk.title, _QUALIFIER.sub("", chunk.title))
+            if given := [spaced(form) for form in forms if content_words(form) and spaced(form) in self._spaced]:
+                found[chunk.id] = given[0]
+        titles = set(found.values())
+        return {id: title for id, title in found.items() if not any(title in other for other in titles - {title})}
 
-    def open_part(self, chain: Iterable[Chunk]) -> str:
+    def is_proper(self, title: str) -> bool:
+        """Whether the question writes it as a name: "the director" does not name a document "Director"."""
+        return not self.names or any(spaced(name) in title for name in self.names)
+
+    def open_part(self, chain: Sequence[Chunk]) -> str:
         """The question without the names that a chain of passages has already accounted for."""
-        settled: set[str] = set()
-        for chunk in chain:
-            text = spaced(chunk.text)
-            settled.update(words(chunk.title), *(words(name) for name in self.phrases if spaced(name) in text))
-        settled -= FUNCTION_WORDS
-        rest = [token for token in self.text.split() if not settled.intersection(words(token))]
-        return " ".join(rest) if content_words(" ".join(rest)) else self.text
+        settled = {word for chunk in chain for name in (chunk.title, *self.names_in(chunk)) for word in words(name)}
+        rest = " ".join(token for token in self.text.split() if (settled - FUNCTION_WORDS).isdisjoint(words(token)))
+        return rest if content_words(rest) else self.text
+
+    def leads_in(self, chain: Sequence[Chunk], came_by: Lead | None) -> tuple[str, ...]:
+        """The phrases of a chain's last passage that are news: not in the question, and not how it got there."""
+        known = {spaced(chunk.title) for chunk in chain} | {spaced(came_by.phrase if came_by else "")}
+        found = phrases(f"{chain[-1].text}\n{chain[-1].title}")
+        fresh = [phrase for phrase in found if spaced(phrase) not in self._spaced and spaced(phrase) not in known]
+        return tuple(fresh[:_MOST_PHRASES])

@@ -1,0 +1,84 @@
+"""The answer tier: relays a model's reply to the sources, keeping only the citations that point at one."""
+
+import asyncio
+import logging
+import re
+from collections.abc import Sequence
+from contextlib import aclosing
+
+from hopscout.errors import Unavailable
+from hopscout.events import AnswerEvent, SourcesEvent
+from hopscout.protocols import Answerer
+from hopscout.results import Degradation, Source
+from hopscout.tools.monitor import Monitor
+
+logger = logging.getLogger(__name__)
+
+NO_EVIDENCE = "No evidence was found for this question, so there is no answer."
+NO_EVIDENCE_YET = "The search was cut short before it found evidence, so there is no answer."
+_CUT_SHORT = {Degradation.DEADLINE, Degradation.TURN_LIMIT, Degradation.CONTEXT_FULL}
+# Up to three digits, so that "[2020]" is left alone. gpt-oss writes its citations in wide brackets.
+_CITATION = re.compile(r"( ?)[\[【](\d{1,3}(?: ?[,;–-] ?\d{1,3})*)(?:†[^\]】]{0,20})?[\]】]")
+_UNFINISHED = re.compile(r" ?(?:[\[【][\d ,;–-]{0,80}(?:†[^\]】]{0,20})?)?\Z")
+
+
+class Citations:
+    """Rewrites a streamed text so that each citation is [n], for an n from 1 to `count`."""
+
+    def __init__(self, count: int) -> None:
+        self._count = count
+        self._held = ""
+
+    def feed(self, piece: str) -> str:
+        """Holds back an ending that the next piece may turn into a citation."""
+        text = self._held + piece
+        unfinished = _UNFINISHED.search(text)
+        cut = unfinished.start() if unfinished else len(text)
+        self._held = text[cut:]
+        return _CITATION.sub(self._checked, text[:cut])
+
+    def flush(self) -> str:
+        held, self._held = self._held, ""
+        return held
+
+    def _checked(self, citation: re.Match[str]) -> str:
+        numbers: list[int] = []
+        for part in re.split("[,;]", citation[2]):
+            ends = [int(end) for end in re.split("[–-]", part)]
+            numbers += range(ends[0], ends[-1] + 1)
+        valid = "".join(f"[{number}]" for number in dict.fromkeys(numbers) if 1 <= number <= self._count)
+        return citation[1] + valid if valid else ""
+
+
+async def write_answer(
+    answerer: Answerer | None, question: str, sources: Sequence[Source], timeout_s: float, monitor: Monitor
+) -> str | None:
+    """None, and a degradation, if the model is absent or fails: half an answer could mislead."""
+    if answerer is None:
+        monitor.degrade(Degradation.ANSWER_UNAVAILABLE)
+        return None
+    monitor.emit(SourcesEvent(sources=list(sources)))
+    evidence = [source for source in sources if source.evidence]  # they lead the list, so the numbers agree
+    pieces: list[str] = []
+
+    def say(text: str) -> None:
+        if text:
+            pieces.append(text)
+            monitor.emit(AnswerEvent(text=text))
+
+    if not evidence:
+        say(NO_EVIDENCE_YET if _CUT_SHORT.intersection(monitor.degraded) else NO_EVIDENCE)
+        return pieces[0]
+    citations = Citations(len(evidence))
+    try:
+        async with asyncio.timeout(timeout_s), aclosing(answerer.stream(question, evidence)) as reply:
+            async for piece in reply:
+                say(citations.feed(piece))
+        say(citations.flush())
+        if not "".join(pieces).strip():
+            raise Unavailable("Its reply was empty")
+    except (Unavailable, TimeoutError) as error:
+        logger.warning("The answering model failed: %s", str(error) or "answer.timeout_s ran out")
+        monitor.degrade(Degradation.ANSWER_UNAVAILABLE)
+        return None
+    return "".join(pieces)

@@ -1,0 +1,106 @@
+"""The answering end of a call between stages."""
+
+import asyncio
+import time
+from collections.abc import AsyncGenerator, Iterator
+from contextlib import aclosing, contextmanager
+from dataclasses import dataclass
+from typing import Any
+
+from opentelemetry import context, propagate
+
+from hopscout import telemetry
+from hopscout.deployments import metrics
+from hopscout.errors import HopscoutError, Overloaded
+
+PING = "ping"
+
+
+@dataclass(frozen=True)
+class Errand:
+    """What goes with every call."""
+
+    method: str
+    request_id: str | None
+    deadline: float | None
+    grace_s: float
+    trace: dict[str, str]
+    sent: float
+
+    @classmethod
+    def current(cls, method: str, grace_s: float = 0) -> "Errand":
+        trace: dict[str, str] = {}
+        propagate.inject(trace)
+        return cls(method, telemetry.request_id.get(), telemetry.deadline.get(), grace_s, trace, time.time())
+
+    def seconds_left(self) -> float | None:
+        return None if self.deadline is None else self.deadline + self.grace_s - time.time()
+
+
+@dataclass(frozen=True)
+class Raised:
+    """Our own errors travel as values, so that Serve logs no traceback for a caller's mistake."""
+
+    error: HopscoutError
+
+
+class Served:
+    """Offers the methods of `targets` to the other stages."""
+
+    def __init__(self, *targets: object) -> None:
+        self._targets = targets
+
+    async def call(self, errand: Errand, *args: Any) -> Any:
+        if errand.method == PING:
+            return None
+        try:
+            with _on_behalf_of(errand):
+                return metrics.observed(await self._find(errand.method)(*args))
+        except HopscoutError as error:
+            return Raised(error)
+
+    async def iterate(self, errand: Errand, *args: Any) -> AsyncGenerator[Any]:
+        # In one task, since Serve may run each step of a generator in a context of its own.
+        items: asyncio.Queue[Any] = asyncio.Queue(maxsize=1)
+
+        async def produce() -> None:
+            try:
+                with _on_behalf_of(errand):
+                    async with aclosing(self._find(errand.method)(*args)) as produced:
+                        async for item in produced:
+                            await items.put(metrics.observed(item))
+            except Exception as error:
+                await items.put(error)
+            else:
+                await items.put(None)
+
+        producer = asyncio.create_task(produce())
+        try:
+            while (item := await items.get()) is not None:
+                if isinstance(item, HopscoutError):
+                    yield Raised(item)
+                    return
+                if isinstance(item, Exception):
+                    raise item
+                yield item
+        finally:
+            producer.cancel()
+
+    def _find(self, method: str) -> Any:
+        return next(getattr(target, method) for target in self._targets if hasattr(target, method))
+
+
+@contextmanager
+def _on_behalf_of(errand: Errand) -> Iterator[None]:
+    traced = context.attach(propagate.extract(errand.trace))
+    try:
+        with (
+            telemetry.bound(telemetry.request_id, errand.request_id),
+            telemetry.bound(telemetry.deadline, errand.deadline),
+            metrics.timing_call(errand.method, queued_s=time.time() - errand.sent),
+        ):
+            if errand.deadline is not None and errand.sent < errand.deadline < time.time() - 1:
+                raise Overloaded("The request waited in a queue past its deadline")
+            yield
+    finally:
+        context.detach(traced)

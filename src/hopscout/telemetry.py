@@ -1,0 +1,43 @@
+"""What travels with a request through every stage: its id, its deadline and its trace."""
+
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from contextvars import ContextVar
+from typing import TypeVar
+
+from opentelemetry import trace
+
+Value = TypeVar("Value")
+
+request_id: ContextVar[str | None] = ContextVar("request_id", default=None)
+# Seconds since the epoch, because it crosses machines.
+deadline: ContextVar[float | None] = ContextVar("deadline", default=None)
+
+# Each is told the model, the items and the tokens of every batch that this process runs.
+batch_observers: list[Callable[[str, int, int], None]] = []
+
+_tracer = trace.get_tracer("hopscout")
+
+
+@contextmanager
+def bound(variable: ContextVar[Value], value: Value) -> Iterator[None]:
+    before = variable.get()
+    variable.set(value)
+    try:
+        yield
+    finally:
+        variable.set(before)  # not reset(): a generator's steps may each run in a context of their own
+
+
+@contextmanager
+def span(name: str, **attributes: str | int) -> Iterator[trace.Span]:
+    """Costs next to nothing until an exporter is set. Errors show by class alone: a message may quote a caller."""
+    named = {f"hopscout.{key}": value for key, value in attributes.items()}
+    with _tracer.start_as_current_span(
+        name, attributes=named, record_exception=False, set_status_on_exception=False
+    ) as current:
+        try:
+            yield current
+        except Exception as error:
+            current.set_status(trace.StatusCode.ERROR, type(error).__name__)
+            raise

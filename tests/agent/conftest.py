@@ -1,0 +1,21 @@
+import pytest
+
+from tests.standins.scripted import Core
+
+FERRIES = [{"id": f"ferry-{n:02}", "text": f"The ferry number {n} sails from pier P{n}."} for n in range(30)]
+LOGBOOK = {
+    "id": "logbook",
+    "text": "\n\n".join(
+        f"Day {day}. " + ("A whale surfaced off the bow. " if day == 70 else "") + "The sea was calm and grey. " * 20
+        for day in range(90)
+    ),
+}
+SECRET = {"id": "secret", "text": "The ferry carries gold from pier P99.", "acl": ["board"]}
+
+
+@pytest.fixture
+async def core(tmp_path):
+    core = Core(tmp_path)
+    await core.add([*FERRIES, LOGBOOK, SECRET])
+    yield core
+    core.close()

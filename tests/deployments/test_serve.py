@@ -1,0 +1,156 @@
+"""`hopscout serve` and `hopscout demo`, as a user runs them, on a real Ray cluster."""
+
+import json
+import os
+import re
+import shutil
+import signal
+import socket
+import subprocess
+import sys
+import time
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import suppress
+
+import httpx
+import psutil
+import pytest
+
+from hopscout import Client, DocumentNotFound, SearchAgent, demo
+
+pytestmark = pytest.mark.slow
+COMMAND = [sys.executable, "-m", "hopscout"]
+STAGES = {"gateway", "orchestrator", "policy", "bm25", "dense", "reranker", "writer"}
+
+
+def marked_processes(mark):
+    """Orphans too. Ray overwrites its workers' environment with their titles, so the folder is the mark."""
+    found = []
+    for process in psutil.process_iter():
+        with suppress(psutil.Error):
+            if process.cwd() == str(mark) and process.status() != psutil.STATUS_ZOMBIE:
+                found.append(process)
+    return found
+
+
+def eventually(check, within_s=90):
+    deadline = time.monotonic() + within_s
+    while not (outcome := check()) and time.monotonic() < deadline:
+        time.sleep(0.3)
+    return outcome
+
+
+class Server:
+    def __init__(self, folder):
+        self.folder = folder
+        self.environment = os.environ | {"HOPSCOUT_DATA_DIR": str(folder / "data")}
+        with SearchAgent(data_dir=folder / "data") as agent:
+            agent.ingest(demo.CORPUS, "harbour")
+            self.in_process = {
+                (question, effort): agent.search(question, "harbour", effort=effort, top_k=8).sources
+                for question in demo.QUESTIONS
+                for effort in ("fast", "standard", "thorough")
+            }
+        self.process = subprocess.Popen(
+            [*COMMAND, "serve", "--port", "0"], cwd=folder, env=self.environment, stdout=subprocess.PIPE, text=True
+        )
+        self.url = self.process.stdout.readline().split()[-1]
+
+    def replicas(self):
+        titles = ((re.search(r"hopscout:(\w+)", " ".join(p.cmdline())), p) for p in marked_processes(self.folder))
+        return {title[1]: process for title, process in titles if title}
+
+    def stop(self):
+        self.process.send_signal(signal.SIGTERM)
+        return self.process.wait(90)
+
+
+@pytest.fixture(scope="module")
+def server(tmp_path_factory):
+    server = Server(tmp_path_factory.mktemp("serve"))
+    yield server
+    server.stop()
+
+
+@pytest.fixture
+def client(server):
+    with Client(server.url) as client:
+        yield client
+
+
+def test_seven_deployments_serve_on_loopback(server):
+    assert set(server.replicas()) == STAGES
+    port = httpx.URL(server.url).port
+    listening = {c.laddr.ip for c in psutil.net_connections() if c.status == "LISTEN" and c.laddr.port == port}
+    assert listening == {"127.0.0.1"}
+
+
+def test_the_same_question_gives_the_same_sources_in_process_and_over_http(server, client):
+    for (question, effort), sources in server.in_process.items():
+        result = client.search(question, "harbour", effort=effort, top_k=8)
+        assert (result.sources, result.degraded) == (sources, [])
+        assert list(client.stream(question, "harbour", effort=effort, top_k=8))[-1].sources == sources
+
+
+def test_other_processes_go_through_the_owner(server):
+    def run(*arguments):
+        return subprocess.check_output([*COMMAND, *arguments], env=server.environment, text=True)
+
+    run("ingest", str(demo.CORPUS), "-c", "copy")
+    assert len(json.loads(run("grep", "HV-2290", "-c", "copy", "--json"))["sources"]) == 2
+    with SearchAgent(data_dir=server.folder / "data") as agent:
+        assert agent.read("notice-fares", "copy").title == "Fares"
+
+
+def test_eight_first_writes_at_once_and_awkward_ids(client):
+    ids = ["a b/c#d?e=%2F", "..", "київ", *"vwxyz"]
+    with ThreadPoolExecutor(8) as pool:
+        list(pool.map(lambda id: client.add([{"id": id, "text": f"note {id}"}], "rush"), ids))
+    assert [client.read(id, "rush").text for id in ids] == [f"note {id}" for id in ids]
+
+
+def test_callers_that_hang_up_wedge_nothing_and_leave_no_half_of_a_write(server, client):
+    for attempt in range(12):
+        document = {"id": "draft", "text": "\n\n".join([f"Revision r{attempt}x of the plan. " * 30] * 3)}
+        for route, body in (("left/documents", {"documents": [document]}), ("harbour/search", {"query": "ferry"})):
+            with suppress(httpx.TimeoutException):
+                httpx.post(f"{server.url}/v1/collections/{route}", json=body, timeout=0.03 * (attempt + 1))
+
+    assert client.search(demo.QUESTIONS[0], "harbour").degraded == []
+    with suppress(DocumentNotFound):
+        assert len({source.version for source in client.grep("Revision", "left").sources}) <= 1
+
+
+def test_with_the_reranker_killed_searches_go_on_and_it_comes_back(server, client):
+    server.replicas()["reranker"].kill()
+    assert client.search(demo.QUESTIONS[1], "harbour", timeout_s=90).sources
+    assert eventually(lambda: not client.search(demo.QUESTIONS[1], "harbour").degraded)
+
+
+def test_it_stops_cleanly_and_frees_its_folder(server):
+    assert server.stop() == 0
+    assert marked_processes(server.folder) == []
+    with SearchAgent(data_dir=server.folder / "data") as agent:
+        assert agent.read("notice-fares", "copy").title == "Fares"
+
+
+def test_a_port_in_use_is_named(tmp_path):
+    with socket.create_server(("127.0.0.1", 0)) as taken:
+        port = str(taken.getsockname()[1])
+        environment = os.environ | {"HOPSCOUT_DATA_DIR": str(tmp_path)}
+        run = subprocess.run([*COMMAND, "serve", "--port", port], env=environment, capture_output=True, text=True)
+    assert run.returncode == 2 and f"127.0.0.1:{port}" in run.stderr and "Traceback" not in run.stderr
+
+
+def test_the_demo_answers_connects_to_loopback_alone_and_leaves_no_process(server, tmp_path):
+    trace = tmp_path / "connections"
+    strace = ["strace", "-f", "--seccomp-bpf", "-e", "trace=connect", "-o", trace] if shutil.which("strace") else []
+
+    output = subprocess.check_output([*strace, *COMMAND, "demo"], cwd=tmp_path, text=True, timeout=400)
+
+    assert "Kvitnes, above" in " ".join(output.split()) and "Approved by Ingrid Solbakken" in " ".join(output.split())
+    assert marked_processes(tmp_path) == []
+    if not strace:
+        pytest.skip("strace is not installed, so the demo's connections were not checked")
+    addresses = set(re.findall(r'(?:inet_addr\(|AF_INET6, )"([^"]+)"', trace.read_text()))
+    assert addresses and addresses <= {"127.0.0.1", "::1", "::ffff:127.0.0.1"}

@@ -1,0 +1,44 @@
+"""The faces are tested with the real default models. The HTTP app runs under uvicorn here, with no cluster."""
+
+import socket
+import threading
+from contextlib import contextmanager
+
+import pytest
+import uvicorn
+
+from hopscout import Client, SearchAgent, Settings
+from hopscout.api.app import create_app
+from hopscout.assembly import InProcess
+from hopscout.sdk import portal
+
+
+@contextmanager
+def serving(settings):
+    system = InProcess(settings)
+    server = uvicorn.Server(uvicorn.Config(create_app(system.service), log_level="critical"))
+    with socket.create_server(("127.0.0.1", 0)) as listener:
+        thread = threading.Thread(target=server.run, args=([listener],))
+        thread.start()
+        try:
+            yield f"http://127.0.0.1:{listener.getsockname()[1]}"
+        finally:
+            server.should_exit = True
+            thread.join()
+            portal.run(system.close())
+
+
+@pytest.fixture(scope="module")
+def url(tmp_path_factory):
+    with serving(Settings(data_dir=tmp_path_factory.mktemp("served"), limits={"body_bytes": 200_000})) as url:
+        yield url
+
+
+@pytest.fixture(scope="module", params=["SearchAgent", "Client"])
+def hopscout(request, tmp_path_factory):
+    if request.param == "Client":
+        face = Client(request.getfixturevalue("url"))
+    else:
+        face = SearchAgent(data_dir=tmp_path_factory.mktemp("embedded"))
+    with face:
+        yield face
