@@ -126,7 +126,7 @@ async def test_no_action_is_resampled_then_the_kept_evidence_comes_back_degraded
 
     assert len({request["seed"] for request in requests_of(policy)[1:]}) == len(requests_of(policy)) - 1 == 3
     assert result.sources[0].doc_id == "tides"
-    assert result.policy == kind and result.degraded
+    assert (result.policy, result.degraded) == (kind, ["policy_unparseable"])
 
 
 async def test_a_resample_that_works_is_no_failure_and_both_samples_are_counted():
@@ -213,7 +213,7 @@ async def test_200_calls_run_up_to_the_limit_and_do_not_fill_the_context(core, k
     [
         '[{"tool_name": "search_corpus", "parameters": {"query": "a"}}, 7]',
         '{"tool_calls": [{"tool_name": "functions.search_corpus", "parameters": "{\\"query\\": \\"a\\"}"}, {}]}',
-        '{"tool_uses": [{"recipient_name": "search_corpus", "parameters": {"query": "a"}}, {"name": "multi_tool_use"}]}',
+        '{"tool_uses": [{"recipient_name": "search_corpus", "parameters": {"query": "a"}}, {"name": "x"}]}',
         '[{"tool_name": "search_corpus", "parameters": {"query": "a"}}, {"tool_name": "x", "parameters": {}}',
     ],
 )

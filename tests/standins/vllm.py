@@ -63,8 +63,8 @@ class Engine:
         prompt = body.get("prompt")
         if not (isinstance(prompt, list) and prompt and all(type(id) is int and id >= 0 for id in prompt)):
             raise Refusal(400, "The stand-in takes a prompt of token ids only")
-        if max(prompt) >= VOCABULARY:
-            raise Refusal(400, f"Token id {max(prompt)} is out of vocabulary")
+        if (highest := max(prompt + body.get("stop_token_ids", []))) >= VOCABULARY:
+            raise Refusal(400, f"Token id {highest} is out of vocabulary")
         room = self._room(len(prompt), body.get("max_tokens", 16))
         ids = HARMONY.encode(_as_harmony(self.brain(read_harmony(prompt, body))), allowed_special="all")[:room]
         stop = next((id for id in ids if id in body.get("stop_token_ids", ())), None)
@@ -131,7 +131,7 @@ class Engine:
     def _room(self, prompt_tokens: int, max_tokens: int) -> int:
         if max_tokens < 1:
             raise Refusal(400, f"max_tokens must be at least 1, got {max_tokens}.")
-        if prompt_tokens + max_tokens > self.window:
+        if prompt_tokens + max_tokens > self.window:  # vLLM 0.32 refuses only a prompt that is over by itself
             raise Refusal(400, f"This model's maximum context length is {self.window} tokens.")
         return max_tokens
 

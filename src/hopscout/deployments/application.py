@@ -4,7 +4,7 @@ from typing import Any
 
 from ray import serve
 
-from hopscout.deployments import stages
+from hopscout.deployments import llm, stages
 from hopscout.settings import Settings, Stage
 
 APPLICATION_NAME = "hopscout"
@@ -20,7 +20,10 @@ def build_application(settings: Settings, owned_since: float = 0) -> Any:
     bm25 = bind("bm25", stages.Bm25Stage)
     dense = bind("dense", stages.DenseStage)
     reranker = bind("reranker", stages.RerankerStage)
-    policy = bind("policy", stages.PolicyStage)
+    if settings.policy.vllm_in_cluster:
+        policy = llm.bind_vllm("policy", llm.llm_config(settings, _options(settings.deployments.policy)))
+    else:
+        policy = bind("policy", stages.PolicyStage)
     orchestrator = bind("orchestrator", stages.OrchestratorStage, policy, bm25, dense, reranker)
     writer = bind("writer", stages.WriterStage, bm25, dense, owned_since)
     return bind("gateway", serve.ingress()(stages.GatewayStage), orchestrator, bm25, writer)

@@ -9,12 +9,14 @@ from ray.serve.handle import DeploymentHandle
 
 from hopscout.agent.orchestrator import Orchestrator
 from hopscout.api.app import create_app
-from hopscout.assembly import local_caller, open_text_store, open_vector_store
+from hopscout.assembly import create_answerer, local_caller, open_text_store, open_vector_store
+from hopscout.deployments.llm import ServedModel
 from hopscout.deployments.remote import Remote, Served
 from hopscout.errors import HopscoutError
 from hopscout.ingest.writer import Writer
 from hopscout.models.embedder import LocalEmbedders
 from hopscout.models.reranker import LocalReranker
+from hopscout.policies.factory import create_model, create_policy
 from hopscout.policies.scout.policy import Planner, ScoutPolicy
 from hopscout.service import Service
 from hopscout.settings import Settings
@@ -50,8 +52,10 @@ class RerankerStage(Served):
 
 
 class PolicyStage(Served):
+    """scout's planner, or a relay to a model's URL that bounds the requests to it. vLLM has a stage of its own."""
+
     def __init__(self, settings: Settings) -> None:
-        super().__init__(Planner())
+        super().__init__(Planner() if settings.policy.kind == "scout" else create_model(settings.policy))
 
 
 class OrchestratorStage(Served):
@@ -64,7 +68,12 @@ class OrchestratorStage(Served):
         reranker: DeploymentHandle,
     ) -> None:
         backends = Backends(_proxy(bm25), _proxy(dense), _proxy(reranker))
-        super().__init__(Orchestrator(backends, ScoutPolicy(_proxy(policy)), ScoutPolicy(), settings))
+        driver = (
+            ScoutPolicy(_proxy(policy))
+            if settings.policy.kind == "scout"
+            else create_policy(settings, ServedModel(policy, settings.policy))
+        )
+        super().__init__(Orchestrator(backends, driver, ScoutPolicy(), settings, create_answerer(settings)))
 
 
 class WriterStage(Served):
