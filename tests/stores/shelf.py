@@ -14,6 +14,19 @@ from tests.standins.models import HashEmbedder
 EVERYTHING = Selection()
 
 
+def on(*backends: str):
+    """Runs a contract test on these backends alone."""
+
+    def mark(test):
+        test.backends = backends
+        return test
+
+    return mark
+
+
+text_only = on("tantivy+edge", "opensearch+edge")  # for what never reads a vector
+
+
 @dataclass
 class Shelf:
     text: TextStore

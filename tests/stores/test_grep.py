@@ -7,6 +7,7 @@ import re2
 
 from hopscout.errors import InvalidInput
 from hopscout.patterns import Needs, required_literals
+from tests.stores.shelf import text_only
 
 WORDS = [
     *("tide", "Tides", "TIDE", "ferry", "fee", "coffee", "revenue", "million", "INV-2041", "2024-03", "a.b*c"),
@@ -39,6 +40,7 @@ def random_pattern(rng, depth=0):
 
 
 @pytest.mark.parametrize("seed", range(2))
+@text_only
 async def test_grep_equals_re2_over_every_chunk(shelf, seed):
     rng = random.Random(seed)
 
@@ -61,6 +63,7 @@ async def test_grep_equals_re2_over_every_chunk(shelf, seed):
     assert narrowed_hits > 40
 
 
+@text_only
 async def test_grep_says_when_its_budget_ran_out(shelf):
     await shelf.put(shelf.head("a", *["tide"] * 200, "7"))
     matches = await shelf.text.grep(shelf.scope(), r"\d", 5, budget_s=0)
@@ -68,6 +71,7 @@ async def test_grep_says_when_its_budget_ran_out(shelf):
 
 
 @pytest.mark.parametrize("pattern", ["(", "a(?=b)", r"(a)\1", "a{2000}", "*"])
+@text_only
 async def test_a_bad_pattern_is_explained(shelf, pattern):
     with pytest.raises(InvalidInput, match=r"Bad pattern \(RE2 syntax\): \w+"):
         await shelf.text.grep(shelf.scope(), pattern, 5, 60)

@@ -4,7 +4,7 @@ import random
 
 import pytest
 
-from tests.stores.shelf import EVERYTHING, ids
+from tests.stores.shelf import EVERYTHING, ids, on, text_only
 
 
 async def test_the_better_match_comes_first(shelf):
@@ -63,30 +63,35 @@ async def test_every_id_reads_back_as_itself(shelf):
     ],
     ids=range(9),
 )
+@text_only
 async def test_a_question_is_words_and_never_syntax(shelf, passage, question):
     head = shelf.head("a", passage)
     await shelf.put(head, shelf.head("b", "bread"))
     assert await shelf.keyword(shelf.scope(), question) == ids(head)
 
 
+@text_only
 async def test_a_question_without_words_finds_nothing(shelf):
     await shelf.put(shelf.head("a", "tide ?!"))
     assert await shelf.keyword(shelf.scope(), "?! *") == []
     assert (await shelf.text.holders(shelf.scope(), ["?!"], 5))["?!"].count == 0
 
 
+@text_only
 async def test_neighbouring_chinese_characters_beat_scattered_ones(shelf):
     word = shelf.head("z", "渡轮春天检查")
     await shelf.put(shelf.head("a", "天渡轮检查春"), word)
     assert await shelf.keyword(shelf.scope(), "春天", 1) == ids(word)
 
 
+@text_only
 async def test_a_title_finds_each_of_its_chunks(shelf):
     head = shelf.head("a", "one", "two", title="Terna")
     await shelf.put(head)
     assert await shelf.keyword(shelf.scope(), "terna") == ids(head)
 
 
+@text_only
 async def test_holders_count_a_phrase_and_find_the_document_that_it_names(shelf):
     named = shelf.head("ship", "Built in 1994.", title="North Star (ferry)")
     mention = shelf.head("route", "The north star sails daily.")
@@ -107,6 +112,7 @@ async def test_one_write_takes_1500_wide_vectors(shelf):
 
 
 @pytest.mark.slow
+@on("tantivy+edge", "opensearch+edge", "tantivy+qdrant")  # local mode is no engine, and the stand-in is Edge
 async def test_a_filter_may_match_70000_documents(shelf):
     big = await shelf.sibling("big", dimension=4)
     await big.put(*(big.head(f"d{n}", f"tide{n}", metadata={"kept": n > 0}) for n in range(70_001)))

@@ -8,7 +8,7 @@ from hopscout.records import Selection
 from hopscout.scope import Caller, Scope
 from hopscout.stores.dense import DenseSearch
 from tests.standins.models import HashEmbedders
-from tests.stores.shelf import EVERYTHING, Shelf, ids
+from tests.stores.shelf import EVERYTHING, Shelf, ids, text_only
 
 ACLS = {"open": None, "nobody": (), "ann": ("ann",), "both": ("ann", "bob"), "star": ("*",)}
 
@@ -55,6 +55,7 @@ async def test_two_tenants_each_keep_their_readme(shelf):
     await other.assert_reads(other.scope(), "tide", [ours, theirs], [theirs])
 
 
+@text_only
 async def test_a_scope_cannot_name_another_tenants_collection(shelf):
     with pytest.raises(ValueError, match="another tenant"):
         Scope(Caller("intruder"), (shelf.generation,))

@@ -7,7 +7,7 @@ import pytest
 
 from hopscout.errors import CollectionNotFound, StorageError
 from hopscout.records import FORMAT_VERSION, Intent, Swap, new_id
-from tests.stores.shelf import ids
+from tests.stores.shelf import ids, text_only
 
 
 async def test_chunks_are_hidden_until_their_head_is_swapped_in(shelf):
@@ -18,6 +18,7 @@ async def test_chunks_are_hidden_until_their_head_is_swapped_in(shelf):
     await shelf.assert_reads(shelf.scope(), "tide", [head], [head])
 
 
+@text_only
 async def test_a_displaced_version_is_gone_before_it_is_removed(shelf):
     old, new = shelf.head("a", "tide one", "tide two"), shelf.head("a", "tide three")
     await shelf.put(old)
@@ -27,6 +28,7 @@ async def test_a_displaced_version_is_gone_before_it_is_removed(shelf):
     await shelf.assert_text_reads(shelf.scope(), "tide", [old, new], [])
 
 
+@text_only
 async def test_a_revoked_reader_cannot_reach_the_old_chunks(shelf):
     old, new = shelf.head("a", "tide"), shelf.head("a", "tide", acl=("ann",))
     await shelf.put(old)
@@ -34,6 +36,7 @@ async def test_a_revoked_reader_cannot_reach_the_old_chunks(shelf):
     await shelf.assert_text_reads(shelf.scope("bob"), "tide", [old, new], [])
 
 
+@text_only
 async def test_orphans_do_not_use_up_the_top_k(shelf):
     live = [shelf.head(name, "tide and many other words", title="Tide") for name in "yz"]
     await shelf.put(*live)
@@ -46,6 +49,7 @@ async def test_orphans_do_not_use_up_the_top_k(shelf):
     assert (holders.count, holders.chunks, holders.titled) == (2, chunks, chunks)
 
 
+@text_only
 async def test_a_document_is_seen_whole_and_once_while_it_is_rewritten(shelf):
     await shelf.put(shelf.head("a", "tide", "tide", "tide"))
 
@@ -72,6 +76,7 @@ async def test_removal_takes_the_named_versions_and_no_other(shelf):
     assert await shelf.dense(shelf.scope(), "tide") == ids(twin)
 
 
+@text_only
 async def test_each_swap_needs_the_version_that_it_expects(shelf):
     first = shelf.head("a", "one")
     await shelf.put(first)
@@ -88,6 +93,7 @@ async def test_each_swap_needs_the_version_that_it_expects(shelf):
     assert sorted(heads, key=lambda head: head.doc_id) == [first, other]
 
 
+@text_only
 async def test_one_of_eight_racing_swaps_wins(shelf):
     heads = [shelf.head("a", f"try {n}") for n in range(8)]
     won = await asyncio.gather(*(shelf.text.swap_heads(shelf.generation, [Swap("a", None, h)]) for h in heads))
@@ -95,12 +101,14 @@ async def test_one_of_eight_racing_swaps_wins(shelf):
     assert await shelf.text.heads(shelf.scope(), ["a"]) == [heads[won.index([True])]]
 
 
+@text_only
 async def test_eight_racing_creations_agree_on_one_generation(shelf):
     entries = [replace(shelf.generation, id=new_id(), name="new") for _ in range(8)]
     [winner] = set(await asyncio.gather(*map(shelf.text.create_generation, entries)))
     assert await shelf.text.generations(winner.tenant, ["new", "absent"]) == [winner]
 
 
+@text_only
 async def test_collection_names_are_kept_apart(shelf):
     names = ["Legal", "legal", "a,b", "*", "../up"]
     for name in names:
@@ -129,6 +137,7 @@ async def test_a_dropped_collection_is_empty_and_takes_no_write(shelf):
         await shelf.text.swap_heads(shelf.generation, [Swap("a", None, gone)])
 
 
+@text_only
 async def test_a_late_drop_spares_the_collection_that_took_the_name(shelf):
     await shelf.text.drop_generation(shelf.generation)
     successor = await shelf.sibling(shelf.generation.name)
@@ -136,6 +145,7 @@ async def test_a_late_drop_spares_the_collection_that_took_the_name(shelf):
     assert await shelf.text.generations(shelf.generation.tenant) == [successor.generation]
 
 
+@text_only
 async def test_a_collection_of_a_newer_format_is_refused(shelf):
     future = replace(shelf.generation, id=new_id(), name="future", format_version=FORMAT_VERSION + 1)
     with pytest.raises(StorageError, match=r"'future' has format version \d+.*Upgrade"):
@@ -143,6 +153,7 @@ async def test_a_collection_of_a_newer_format_is_refused(shelf):
         await shelf.text.generations(future.tenant, ["future"])
 
 
+@text_only
 async def test_intents_are_listed_by_age_until_cleared(shelf):
     old, new = (Intent(new_id(), shelf.generation, began, (("a b/c#d", new_id()),)) for began in (10, 20))
     for intent in (new, old):

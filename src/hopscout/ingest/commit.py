@@ -5,11 +5,12 @@ import contextvars
 import logging
 import time
 from collections.abc import Coroutine, Mapping, Sequence
+from contextlib import suppress
 from typing import Any, TypeVar
 
 from hopscout.errors import CollectionNotFound, HopscoutError, Unavailable
 from hopscout.protocols import TextStore, Vector, VectorStore
-from hopscout.records import Generation, Intent, Swap, new_id
+from hopscout.records import Chunk, Generation, Intent, Swap, new_id
 from hopscout.scope import Scope
 
 logger = logging.getLogger(__name__)
@@ -32,8 +33,17 @@ class Committer:
     async def drop(self, generation: Generation) -> None:
         await self._to_the_end(self._drop(generation))
 
+    async def refill(
+        self, generation: Generation, unindexed: Sequence[Chunk], unembedded: Sequence[Chunk], vectors: Sequence[Vector]
+    ) -> None:
+        """Puts back parts of versions that were current a moment ago, and leaves none that is no longer."""
+        await self._to_the_end(self._refill(generation, unindexed, unembedded, vectors))
+
     async def sweep(self, dead_before: float = 0) -> None:
-        """Removes what crashed writes left. No write that began before `dead_before` is still running."""
+        """Removes what crashed writes left. No write that began before `dead_before` is still running.
+
+        Only the sole owner of an embedded text store can know such a time. On a server, leave it out.
+        """
         for intent in await self._text.intents(max(dead_before, time.time() - ABANDONED_AFTER_S)):
             await self._settle(intent)
 
@@ -75,6 +85,20 @@ class Committer:
         if time.time() - intent.began > ABANDONED_AFTER_S / 2:
             raise Unavailable("The stores took too long to accept the write; nothing was changed")
         return await self._text.swap_heads(intent.generation, swaps)
+
+    async def _refill(
+        self, generation: Generation, unindexed: Sequence[Chunk], unembedded: Sequence[Chunk], vectors: Sequence[Vector]
+    ) -> None:
+        versions = {(chunk.doc_id, chunk.version) for chunk in (*unindexed, *unembedded)}
+        intent = Intent(new_id(), generation, time.time(), tuple(versions))
+        await self._text.record_intent(intent)
+        if unembedded:
+            await self._vectors.put(generation, unembedded, vectors)
+        if unindexed:
+            with suppress(CollectionNotFound):
+                await self._text.put_chunks(generation, unindexed)
+        # A version displaced before this is removed here, and one displaced later by the write that does it.
+        await self._settle(intent)
 
     async def _drop(self, generation: Generation) -> None:
         intent = Intent(new_id(), generation, time.time(), versions=())

@@ -5,8 +5,8 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from hopscout.ingest.chunking import Chunker
-from hopscout.protocols import Embedders, Vector, VectorStore
-from hopscout.records import EmbedderSpec, Generation, Head, Span
+from hopscout.protocols import Embedder, Embedders, Vector, VectorStore
+from hopscout.records import Chunk, EmbedderSpec, Generation, Head, Span
 from hopscout.scope import Scope
 from hopscout.text import titled
 
@@ -31,6 +31,24 @@ class DocumentEmbedder:
         reused = await self._reuse(generation, [head for head in stored if _wording(head) in wordings])
         return reused | await self._compute(generation, list(wordings - reused.keys()))
 
+    async def embed_chunks(self, generation: Generation, chunks: Sequence[Chunk]) -> list[Vector]:
+        """The vectors that these chunks were written with."""
+        if not chunks:
+            return []
+        embedder = await self._embedders.get(generation.embedder)
+
+        def passages() -> list[str]:
+            chunker = self._chunker(generation, embedder)
+            return [titled(chunker.heading(chunk.title), chunk.text) for chunk in chunks]
+
+        return await embedder.embed_passages(await asyncio.to_thread(passages))
+
+    def _chunker(self, generation: Generation, embedder: Embedder) -> Chunker:
+        key = generation.embedder, generation.chunk_tokens
+        if key not in self._chunkers:
+            self._chunkers[key] = Chunker(embedder.tokenizer_json, generation.chunk_tokens)
+        return self._chunkers[key]
+
     async def _reuse(self, generation: Generation, heads: list[Head]) -> dict[Wording, Embedded]:
         ids = {head.version: [chunk.id for chunk in head.chunks()] for head in heads}
         if not (every_id := [id for chunk_ids in ids.values() for id in chunk_ids]):
@@ -48,10 +66,7 @@ class DocumentEmbedder:
         embedder = await self._embedders.get(generation.embedder)
 
         def cut() -> tuple[list[tuple[Span, ...]], list[str]]:
-            key = generation.embedder, generation.chunk_tokens
-            if key not in self._chunkers:
-                self._chunkers[key] = Chunker(embedder.tokenizer_json, generation.chunk_tokens)
-            chunker, all_spans, passages = self._chunkers[key], [], []
+            chunker, all_spans, passages = self._chunker(generation, embedder), [], []
             for title, text in wordings:
                 heading, spans = chunker.heading(title), chunker.spans(title, text)
                 all_spans.append(spans)

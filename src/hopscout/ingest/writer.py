@@ -13,6 +13,7 @@ from hopscout.documents import DocumentInput, DocumentPatch, Outcome
 from hopscout.filters import Condition
 from hopscout.ingest.commit import Committer
 from hopscout.ingest.embedding import DocumentEmbedder, Embedded, Wording
+from hopscout.ingest.repair import Repairer
 from hopscout.protocols import Embedders, TextStore, Vector, VectorStore
 from hopscout.records import Acl, Generation, Head, Swap, chunk_id, new_id
 from hopscout.scope import Scope
@@ -52,6 +53,7 @@ class Writer:
         self._embedders = embedders
         self._chunking = chunking
         self._document_embedder = DocumentEmbedder(vectors, embedders)
+        self._repairer = Repairer(text, vectors, self._document_embedder, self.committer)
         self._document_locks: WeakValueDictionary[tuple[str, str], asyncio.Lock] = WeakValueDictionary()
 
     async def add(self, tenant: str, collection: str, documents: Sequence[DocumentInput]) -> list[Outcome]:
@@ -76,6 +78,10 @@ class Writer:
 
     async def drop(self, generation: Generation) -> None:
         await self.committer.drop(generation)
+
+    async def repair(self, generation: Generation) -> int:
+        """Rebuilds what is missing, while writes go on. Returns how many chunks needed a new vector."""
+        return await self._repairer.repair(generation)
 
     async def _generation(self, tenant: str, name: str) -> Generation:
         if existing := await self._text.generations(tenant, [name]):

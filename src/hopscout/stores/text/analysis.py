@@ -1,14 +1,29 @@
-"""How text is prepared for a keyword index. Changing it changes the storage format."""
+"""How text is prepared for a keyword index, in both stores. Changing it changes the storage format."""
 
 import re
 import unicodedata
+from collections.abc import Sequence
+from itertools import pairwise
 
+from tantivy import Filter, TextAnalyzerBuilder, Tokenizer
+
+from hopscout.filters import digest, entries
+from hopscout.patterns import GRAM
+from hopscout.records import Chunk, Head
+from hopscout.scope import reader_terms
 from hopscout.text import encodable
 
 # Thai, Lao, Myanmar, Khmer, kana, Han and Hangul: spaces do not mark their words, or not reliably.
 _UNSPACED = "[\u0e00-\u0eff\u1000-\u109f\u1780-\u17ff\u3040-\u30ff\u3400-\u9fff\uac00-\ud7af\U00020000-\U0003134f]"
 _UNSPACED_CHARACTER = re.compile(_UNSPACED)
 _QUALIFIER = re.compile(r"\s*\([^()]*\)$")
+WORDS = (
+    TextAnalyzerBuilder(Tokenizer.simple())
+    .filter(Filter.remove_long(256))
+    .filter(Filter.ascii_fold())
+    .filter(Filter.stemmer("english"))
+    .build()
+)
 
 
 def searchable(text: str) -> str:
@@ -16,10 +31,38 @@ def searchable(text: str) -> str:
     return _UNSPACED_CHARACTER.sub(r" \g<0> ", unicodedata.normalize("NFKC", encodable(text)).casefold())
 
 
-def is_unspaced(term: str) -> bool:
-    return _UNSPACED_CHARACTER.fullmatch(term) is not None
+def words(text: str) -> list[str]:
+    return WORDS.analyze(searchable(text))
 
 
-def title_names(title: str) -> set[str]:
+def unspaced_pairs(terms: Sequence[str]) -> list[tuple[str, str]]:
+    """Neighbouring characters of an unspaced script are likely a word."""
+    return list(dict.fromkeys(pair for pair in pairwise(terms) if all(map(_UNSPACED_CHARACTER.fullmatch, pair))))
+
+
+def grams(literal: str) -> list[str]:
+    return list(dict.fromkeys(literal[start : start + GRAM] for start in range(len(literal) - GRAM + 1)))
+
+
+def name_key(name: str) -> str:
+    return digest(*words(name))
+
+
+def title_keys(title: str) -> list[str]:
     """What other texts may call a document: "Terna (ferry)" is also "Terna"."""
-    return {title, _QUALIFIER.sub("", title)} - {""}
+    return [name_key(name) for name in {title, _QUALIFIER.sub("", title)} if words(name)]
+
+
+def place(chunk: Chunk) -> str:
+    """Sorts by document id and offset, since no id holds a control character."""
+    return f"{chunk.doc_id}\x01{chunk.ordinal:09}"
+
+
+def scope_fields(record: Chunk | Head) -> dict[str, list[str]]:
+    """The keywords that an ACL and a filter are tested against."""
+    metadata = list(entries(record.metadata))
+    return {
+        "readers": reader_terms(record.acl),
+        "terms": [entry.term for entry in metadata],
+        "ordered": [entry.field + entry.order.hex() for entry in metadata],
+    }

@@ -3,18 +3,18 @@
 import heapq
 import shutil
 import threading
-import time
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from itertools import islice
 from pathlib import Path
 
 from tantivy import Query
 
 from hopscout.errors import StorageError
-from hopscout.patterns import compile_pattern, required_literals
-from hopscout.records import Chunk, Generation, Head, Holders, Intent, Matches, Selection, Swap
+from hopscout.records import Chunk, Generation, Head, Intent, Selection, Swap
 from hopscout.scope import Scope
-from hopscout.stores.text.ledger import Ledger, dropped
+from hopscout.stores.text.catalog import dropped
+from hopscout.stores.text.ledger import Ledger
+from hopscout.stores.text.reads import CheckedReads, Found, Grep, Reach
 from hopscout.stores.text.tantivy_index import (
     ChunkIndex,
     Row,
@@ -26,12 +26,10 @@ from hopscout.stores.text.tantivy_index import (
 )
 from hopscout.stores.threads import in_thread
 
-_ATTEMPTS = 8
-_WIDENING = 4
 _Targets = list[tuple[ChunkIndex, Query]]  # each index in scope, with the query for what is visible in it
 
 
-class EmbeddedTextStore:
+class EmbeddedTextStore(CheckedReads[Row]):
     def __init__(self, folder: Path) -> None:
         folder.mkdir(parents=True, exist_ok=True)
         self._folder = folder
@@ -42,6 +40,9 @@ class EmbeddedTextStore:
     def close(self) -> None:
         self._ledger.close()
         self._indexes.clear()
+
+    async def aclose(self) -> None:
+        self.close()
 
     @in_thread
     def generations(self, tenant: str, names: Sequence[str] | None = None) -> list[Generation]:
@@ -58,67 +59,6 @@ class EmbeddedTextStore:
             index = self._indexes.pop(generation.id, None)
         with index.write_lock if index else threading.Lock():
             shutil.rmtree(self._folder / generation.id, ignore_errors=True)
-
-    @in_thread
-    def search(self, scope: Scope, query: str, limit: int, selection: Selection) -> list[Chunk]:
-        words = words_query(query)
-
-        def find(targets: _Targets, most: int) -> list[Row]:
-            rows = [row for index, visible in targets for row in index.best(both(words, visible), most)]
-            return sorted(rows, key=lambda row: (-row.score, row.doc_id, row.ordinal))[:most]
-
-        return self._current(scope, selection, limit, find)
-
-    @in_thread
-    def holders(self, scope: Scope, phrases: Sequence[str], limit: int) -> dict[str, Holders]:
-        everywhere = self._targets(scope, Selection(), set())
-
-        def count(query: Query) -> int:
-            return sum(index.count(both(query, visible)) for index, visible in everywhere)
-
-        def first(query: Query, wanted: int) -> tuple[Chunk, ...]:
-            def find(targets: _Targets, most: int) -> list[Row]:
-                return list(islice(_in_order(targets, query, most + 1), most))
-
-            return tuple(self._current(scope, Selection(), wanted, find))
-
-        found = {}
-        for phrase in phrases:
-            mention = phrase_query(phrase)
-            chunks = first(mention, limit + 1)
-            titled = first(title_query(phrase), limit) if chunks else ()
-            if len(chunks) <= limit:
-                found[phrase] = Holders(len(chunks), chunks, titled)
-            else:  # too many to check, so this count includes versions that await removal
-                found[phrase] = Holders(count(mention), (), titled)
-        return found
-
-    @in_thread
-    def grep(self, scope: Scope, pattern: str, limit: int, budget_s: float) -> Matches:
-        expression, narrowing = compile_pattern(pattern), literals_query(required_literals(pattern))
-        deadline = time.monotonic() + budget_s
-        out_of_time = False
-
-        def find(targets: _Targets, most: int) -> list[Row]:
-            nonlocal out_of_time
-            rows: list[Row] = []
-            for row in _in_order(targets, narrowing, 2 * most + 64):
-                out_of_time = time.monotonic() > deadline
-                if expression.search(row.text):
-                    rows.append(row)
-                if out_of_time or len(rows) == most:
-                    break
-            return rows
-
-        chunks = self._current(scope, Selection(), limit + 1, find)
-        return Matches(tuple(chunks[:limit]), more=len(chunks) > limit, out_of_time=out_of_time)
-
-    @in_thread
-    def chunks(self, scope: Scope, chunk_ids: Sequence[str]) -> list[Chunk]:
-        targets = self._targets(scope, Selection(only=frozenset(chunk_ids)), set())
-        rows = [row for index, visible in targets for row in index.best(visible, len(chunk_ids) + 1)]
-        found = {chunk.id: chunk for chunk in self._checked(scope, rows)[0]}
-        return [found[chunk_id] for chunk_id in chunk_ids if chunk_id in found]
 
     @in_thread
     def heads(self, scope: Scope, doc_ids: Sequence[str]) -> list[Head]:
@@ -168,35 +108,46 @@ class EmbeddedTextStore:
     def intents(self, before: float) -> list[Intent]:
         return self._ledger.intents(before)
 
-    def _current(
-        self, scope: Scope, selection: Selection, limit: int, find: Callable[[_Targets, int], list[Row]]
-    ) -> list[Chunk]:
-        """Asks again, for more and without the versions that proved dead, so they do not use up the top k."""
-        dead: dict[str, Row] = {}
-        for attempt in range(_ATTEMPTS):
-            rows = find(self._targets(scope, selection, set(dead)), limit * _WIDENING**attempt)
-            chunks, stale = self._checked(scope, rows)
-            # A version can look dead only because its head had not been swapped in yet.
-            risen = {chunk.version for chunk in self._checked(scope, list(dead.values()))[0]}
-            if not stale and not risen:
-                break
-            dead = {row.version: row for row in [*dead.values(), *stale] if row.version not in risen}
-        return chunks[:limit]
+    @in_thread
+    def _best(self, query: str, reach: Reach, most: int) -> Found[Row]:
+        words = words_query(query)
+        rows = [row for index, visible in self._targets(reach) for row in index.best(both(words, visible), most)]
+        return Found(sorted(rows, key=lambda row: (-row.score, row.doc_id, row.ordinal))[:most])
 
-    def _checked(self, scope: Scope, rows: list[Row]) -> tuple[list[Chunk], list[Row]]:
-        """The rows whose head vouches for them, as chunks, and the others."""
+    @in_thread
+    def _holding(self, phrase: str, reach: Reach, most: int) -> Found[Row]:
+        targets, query = self._targets(reach), phrase_query(phrase)
+        rows = list(islice(_in_order(targets, query, most + 1), most))
+        if len(rows) < most:
+            return Found(rows, len(rows))
+        return Found(rows, sum(index.count(both(query, visible)) for index, visible in targets))
+
+    @in_thread
+    def _titled(self, phrase: str, reach: Reach, most: int) -> Found[Row]:
+        return Found(list(islice(_in_order(self._targets(reach), title_query(phrase), most + 1), most)))
+
+    @in_thread
+    def _matching(self, grep: Grep, reach: Reach, most: int) -> Found[Row]:
+        return grep.confirm(_in_order(self._targets(reach), literals_query(grep.needs), 2 * most + 64), most)
+
+    @in_thread
+    def _named(self, scope: Scope, chunk_ids: Sequence[str]) -> list[Row]:
+        targets = self._targets(Reach(scope, Selection(only=frozenset(chunk_ids))))
+        return [row for index, visible in targets for row in index.best(visible, len(chunk_ids) + 1)]
+
+    @in_thread
+    def _vouched(self, scope: Scope, rows: list[Row]) -> list[Chunk]:
         heads = {
             head.version: head
             for generation_id in {row.generation for row in rows}
             for head in self._ledger.heads(generation_id, {row.doc_id for row in rows}, with_text=False)
             if scope.allows(head)
         }
-        chunks = [heads[row.version].chunk(row.ordinal, row.text) for row in rows if row.version in heads]
-        return chunks, [row for row in rows if row.version not in heads]
+        return [heads[row.version].chunk(row.ordinal, row.text) for row in rows if row.version in heads]
 
-    def _targets(self, scope: Scope, selection: Selection, dead_versions: set[str]) -> _Targets:
-        indexes = (self._index(generation.id) for generation in scope.generations)
-        return [(index, index.visible(scope, selection, dead_versions)) for index in indexes if index]
+    def _targets(self, reach: Reach) -> _Targets:
+        indexes = (self._index(generation.id) for generation in reach.scope.generations)
+        return [(index, index.visible(reach)) for index in indexes if index]
 
     def _scan(self, scope: Scope, after: str) -> Iterator[Head]:
         scans = (self._ledger.scan(generation.id, after) for generation in scope.generations)

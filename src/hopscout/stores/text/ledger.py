@@ -8,14 +8,10 @@ from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
 
-from pydantic import TypeAdapter
-
-from hopscout.errors import CollectionNotFound, StorageError
+from hopscout.errors import StorageError
 from hopscout.records import Acl, Generation, Head, Intent, Swap
-from hopscout.stores.folder import check_format
+from hopscout.stores.text.catalog import dropped, dump_generation, dump_intent, load_generation, load_intent
 
-_GENERATION = TypeAdapter(Generation)
-_INTENT = TypeAdapter(Intent)
 _HEAD_COLUMNS = "generation, doc_id, version, title, metadata, acl, spans"
 _SCHEMA = """
 PRAGMA journal_mode = WAL;
@@ -49,16 +45,13 @@ class Ledger:
             names is None,
             json.dumps(names),
         )
-        for (entry,) in rows:
-            fields = json.loads(entry)
-            check_format(fields["format_version"], f"The collection {fields['name']!r}")
-        return [_GENERATION.validate_json(entry) for (entry,) in rows]
+        return [load_generation(entry) for (entry,) in rows]
 
     def has(self, generation_id: str) -> bool:
         return bool(self._run("SELECT 1 FROM catalog WHERE generation = ?", generation_id))
 
     def create_generation(self, generation: Generation) -> Generation:
-        row = generation.tenant, generation.name, generation.id, _GENERATION.dump_json(generation).decode()
+        row = generation.tenant, generation.name, generation.id, dump_generation(generation)
         self._run("INSERT OR IGNORE INTO catalog VALUES (?, ?, ?, ?)", *row)
         return self.generations(generation.tenant, [generation.name])[0]
 
@@ -93,19 +86,14 @@ class Ledger:
             return [_swap(database, generation.id, swap) for swap in swaps]
 
     def record_intent(self, intent: Intent) -> None:
-        self._run(
-            "INSERT INTO intents VALUES (?, ?, ?)",
-            intent.id,
-            intent.began,
-            _INTENT.dump_json(intent).decode(),
-        )
+        self._run("INSERT INTO intents VALUES (?, ?, ?)", intent.id, intent.began, dump_intent(intent))
 
     def clear_intent(self, intent_id: str) -> None:
         self._run("DELETE FROM intents WHERE id = ?", intent_id)
 
     def intents(self, before: float) -> list[Intent]:
         rows = self._run("SELECT intent FROM intents WHERE began < ? ORDER BY began", before)
-        return [_INTENT.validate_json(intent) for (intent,) in rows]
+        return [load_intent(intent) for (intent,) in rows]
 
     def _run(self, statement: str, *parameters: object) -> list[Any]:
         with self._transaction() as database:
@@ -118,10 +106,6 @@ class Ledger:
                 yield self._database
         except sqlite3.DatabaseError as error:
             raise StorageError(f"Cannot use {self._path}: {error}") from error
-
-
-def dropped(generation: Generation) -> CollectionNotFound:
-    return CollectionNotFound(f"The collection {generation.name!r} was dropped during the write")
 
 
 def _swap(database: sqlite3.Connection, generation_id: str, swap: Swap) -> bool:

@@ -3,31 +3,33 @@
 import threading
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
-from itertools import pairwise
 from pathlib import Path
 from typing import Any
 
 import tantivy
-from tantivy import Filter, Occur, Query, TextAnalyzerBuilder, Tokenizer
+from tantivy import Occur, Query, TextAnalyzerBuilder, Tokenizer
 
-from hopscout.filters import Compare, Condition, Group, HasTerm, Not, digest, entries
+from hopscout.filters import Compare, Condition, Group, HasTerm, Not
 from hopscout.patterns import GRAM, Needs
-from hopscout.records import Chunk, Selection
-from hopscout.scope import Scope, reader_terms
+from hopscout.records import Chunk
 from hopscout.stores.failures import as_storage_error
-from hopscout.stores.text.analysis import is_unspaced, searchable, title_names
+from hopscout.stores.text.analysis import (
+    WORDS,
+    grams,
+    name_key,
+    place,
+    scope_fields,
+    searchable,
+    title_keys,
+    unspaced_pairs,
+    words,
+)
+from hopscout.stores.text.reads import Reach
 from hopscout.text import titled
 
 _WRITER_HEAP_BYTES = 64_000_000
 _TIE_ROOMS = (64, 4096)  # past these, the index's own order breaks a tie
 _SCORE_DIGITS = 4  # the order of a float sum varies with the index's segments
-_WORDS = (
-    TextAnalyzerBuilder(Tokenizer.simple())
-    .filter(Filter.remove_long(256))
-    .filter(Filter.ascii_fold())
-    .filter(Filter.stemmer("english"))
-    .build()
-)
 _GRAMS = TextAnalyzerBuilder(Tokenizer.ngram(GRAM, GRAM)).build()
 
 
@@ -66,7 +68,7 @@ class ChunkIndex:
             folder.mkdir(parents=True, exist_ok=True)
             self._index = tantivy.Index(_SCHEMA, str(folder))
         self._index.config_reader(reload_policy="manual")
-        self._index.register_tokenizer("words", _WORDS)
+        self._index.register_tokenizer("words", WORDS)
         self._index.register_tokenizer("grams", _GRAMS)
         self.write_lock = threading.Lock()
 
@@ -76,14 +78,15 @@ class ChunkIndex:
     def remove_versions(self, versions: Sequence[str]) -> None:
         self._commit(lambda writer: [writer.delete_documents_by_term("version", version) for version in versions])
 
-    def visible(self, scope: Scope, selection: Selection, dead_versions: Iterable[str]) -> Query:
+    def visible(self, reach: Reach) -> Query:
         """Adds nothing to a score."""
+        scope, selection = reach.scope, reach.selection
         clauses = [(Occur.Must, Query.all_query() if scope.ignores_acl else _any_of("readers", scope.grants))]
         if scope.filter is not None:
             clauses.append((Occur.Must, self._condition(scope.filter)))
         if selection.only is not None:
             clauses.append((Occur.Must, _any_of("chunk", selection.only)))
-        for field, unwanted in (("chunk", selection.exclude), ("version", dead_versions)):
+        for field, unwanted in (("chunk", selection.exclude), ("version", reach.dead_versions)):
             if unwanted:
                 clauses.append((Occur.MustNot, _any_of(field, unwanted)))
         return Query.const_score_query(Query.boolean_query(clauses), 0.0)
@@ -158,23 +161,21 @@ def both(first: Query, second: Query) -> Query:
 
 
 def words_query(text: str) -> Query:
-    terms = _terms(text)
+    terms = words(text)
     queries = [Query.term_query(_SCHEMA, "words", term, "freq") for term in dict.fromkeys(terms)]
-    # Neighbouring characters of an unspaced script are likely a word.
-    pairs = dict.fromkeys(pair for pair in pairwise(terms) if all(map(is_unspaced, pair)))
-    queries += [Query.phrase_query(_SCHEMA, "words", list(pair)) for pair in pairs]
+    queries += [Query.phrase_query(_SCHEMA, "words", list(pair)) for pair in unspaced_pairs(terms)]
     return _combine(queries, needs_all=False) if queries else Query.empty_query()
 
 
 def phrase_query(phrase: str) -> Query:
-    terms = _terms(phrase)
+    terms = words(phrase)
     if len(terms) > 1:
         return Query.phrase_query(_SCHEMA, "words", list(terms))
     return _any_of("words", terms)
 
 
 def title_query(phrase: str) -> Query:
-    return Query.term_query(_SCHEMA, "names", _name_key(phrase), "basic")
+    return Query.term_query(_SCHEMA, "names", name_key(phrase), "basic")
 
 
 def literals_query(needs: Needs | str | None) -> Query:
@@ -182,20 +183,16 @@ def literals_query(needs: Needs | str | None) -> Query:
         return Query.all_query()
     if isinstance(needs, Needs):
         return _combine(map(literals_query, needs.parts), needs.needs_all)
-    grams = {needs[start : start + GRAM] for start in range(len(needs) - GRAM + 1)}
-    return _combine((Query.term_query(_SCHEMA, "grams", gram, "basic") for gram in grams), needs_all=True)
+    return _combine((Query.term_query(_SCHEMA, "grams", gram, "basic") for gram in grams(needs)), needs_all=True)
 
 
 def _document(chunk: Chunk) -> tantivy.Document:
-    metadata = list(entries(chunk.metadata))
     fields = {
         "chunk": [chunk.id],
         "version": [chunk.version],
-        "place": [f"{chunk.doc_id}\x01{chunk.ordinal:09}"],  # no id holds a control character
-        "names": [_name_key(name) for name in title_names(chunk.title) if _terms(name)],
-        "readers": reader_terms(chunk.acl),
-        "terms": [entry.term for entry in metadata],
-        "ordered": [entry.field + entry.order.hex() for entry in metadata],
+        "place": [place(chunk)],
+        "names": title_keys(chunk.title),
+        **scope_fields(chunk),
         "words": [searchable(titled(chunk.title, chunk.text))],
         "grams": [chunk.text.casefold()],
     }
@@ -205,14 +202,6 @@ def _document(chunk: Chunk) -> tantivy.Document:
             document.add_text(field, value)
     document.add_bytes("text", chunk.text.encode())
     return document
-
-
-def _terms(text: str) -> list[str]:
-    return _WORDS.analyze(searchable(text))
-
-
-def _name_key(name: str) -> str:
-    return digest(*_terms(name))
 
 
 def _any_of(field: str, values: Iterable[str]) -> Query:

@@ -13,12 +13,21 @@ from hopscout.filters import digest
 from hopscout.protocols import Vector
 from hopscout.records import Chunk, EmbedderSpec, Generation, Selection
 from hopscout.scope import Scope
+from hopscout.stores.batching import slices
 from hopscout.stores.failures import as_storage_error
 from hopscout.stores.threads import in_thread
-from hopscout.stores.vectors.payload import KEYWORD_FIELDS, Filters, payload, point_id
+from hopscout.stores.vectors.payload import (
+    KEYWORD_FIELDS,
+    RANK_FIELDS,
+    TIE_ROOMS,
+    Filters,
+    holds_every_tie,
+    payload,
+    point_id,
+    ranked,
+)
 
 _POINTS_AN_UPDATE = 256  # Edge holds the GIL for the length of a call
-_TIE_ROOMS = (16, 1024)  # past these, the shard's own order breaks a tie
 
 
 class EdgeVectorStore:
@@ -33,22 +42,23 @@ class EdgeVectorStore:
             while self._shards:
                 self._shards.popitem()[1].close()
 
+    async def aclose(self) -> None:
+        self.close()
+
     @in_thread
     def nearest(self, scope: Scope, vector: Vector, limit: int, selection: Selection) -> list[str]:
-        for room in _TIE_ROOMS:
+        for room in TIE_ROOMS:
             request = edge.QueryRequest(
                 limit=limit + room,
                 query=edge.Query.Nearest(list(vector)),
                 filter=self._filters.scope(scope, selection),
-                with_payload=["chunk", "doc", "start"],
+                with_payload=RANK_FIELDS,
             )
             with self._shard(scope.generations[0]) as shard:
                 points: list[Any] = shard.query(request)
-            if len(points) < limit + room or points[-1].score < points[limit - 1].score:
+            if holds_every_tie(points, limit, room):
                 break
-        found = [(-point.score, point.payload) for point in points]
-        found.sort(key=lambda pair: (pair[0], pair[1]["doc"], pair[1]["start"]))
-        return [fields["chunk"] for _, fields in found[:limit]]
+        return ranked(points, limit)
 
     @in_thread
     def vectors(self, scope: Scope, chunk_ids: Sequence[str]) -> dict[str, Vector]:
@@ -68,8 +78,9 @@ class EdgeVectorStore:
             edge.Point(point_id(chunk.id), list(vector), payload(generation, chunk))
             for chunk, vector in zip(chunks, vectors, strict=True)
         ]
-        batches = (points[start : start + _POINTS_AN_UPDATE] for start in range(0, len(points), _POINTS_AN_UPDATE))
-        self._apply(generation, *map(edge.UpdateOperation.upsert_points, batches))
+        self._apply(
+            generation, *(edge.UpdateOperation.upsert_points(list(part)) for part in slices(points, _POINTS_AN_UPDATE))
+        )
 
     @in_thread
     def remove_versions(self, generation: Generation, versions: Sequence[str]) -> None:

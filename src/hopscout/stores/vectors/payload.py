@@ -1,16 +1,19 @@
 """Chunks and scopes in Qdrant's terms. Edge and the server take the same shapes through different classes."""
 
 import uuid
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from typing import Any
 
-from hopscout.filters import Compare, Condition, Group, HasTerm, Not, entries
+from hopscout.filters import ORDERED_STRING_BYTES, Compare, Condition, Group, HasTerm, Not, entries
 from hopscout.records import Chunk, Generation, Selection
 from hopscout.scope import Scope, reader_terms
 
 KEYWORD_FIELDS = ("tenant", "generation", "version", "readers", "terms")
+RANK_FIELDS = ["chunk", "doc", "start"]
+TIE_ROOMS = (16, 1024)  # points asked for beyond the limit; past these, the store's own order breaks a tie
 _NAMESPACE = uuid.UUID("6f1d0c1e-5a0b-4f57-9d38-0d6a3c7b9e42")
 _LIMB_BYTES = 6  # Qdrant compares floats, which hold this many bytes exactly
+LIMB_KEYS = [f"l{index}" for index in range(ORDERED_STRING_BYTES // _LIMB_BYTES)]
 
 
 def point_id(chunk_id: str) -> str:
@@ -32,6 +35,16 @@ def payload(generation: Generation, chunk: Chunk) -> dict[str, Any]:
     }
 
 
+def holds_every_tie(points: Sequence[Any], limit: int, room: int) -> bool:
+    return len(points) < limit + room or points[-1].score < points[limit - 1].score
+
+
+def ranked(points: Sequence[Any], limit: int) -> list[str]:
+    found = [(-point.score, point.payload) for point in points]
+    found.sort(key=lambda pair: (pair[0], pair[1]["doc"], pair[1]["start"]))
+    return [fields["chunk"] for _, fields in found[:limit]]
+
+
 class Filters:
     """Builds filters from the classes of `api`, the module that defines them."""
 
@@ -40,7 +53,7 @@ class Filters:
 
     def scope(self, scope: Scope, selection: Selection) -> Any:
         must = [
-            self._any_of("tenant", [scope.caller.tenant]),
+            self._api.FieldCondition(key="tenant", match=self._api.MatchValue(value=scope.caller.tenant)),
             self._any_of("generation", [generation.id for generation in scope.generations]),
         ]
         if not scope.ignores_acl:
@@ -90,4 +103,6 @@ class Filters:
 
 def _limbs(order: bytes) -> list[tuple[str, int]]:
     starts = range(0, len(order), _LIMB_BYTES)
-    return [(f"l{index}", int.from_bytes(order[start : start + _LIMB_BYTES])) for index, start in enumerate(starts)]
+    return [
+        (LIMB_KEYS[index], int.from_bytes(order[start : start + _LIMB_BYTES])) for index, start in enumerate(starts)
+    ]

@@ -1,0 +1,92 @@
+"""Where the text and the vectors are kept. With no `url`, a store is embedded in the data folder."""
+
+import os
+import re
+from pathlib import Path
+from typing import Annotated, Literal, Self
+from urllib.parse import urlsplit
+
+from pydantic import AfterValidator, Field, NonNegativeInt, PositiveFloat, PositiveInt, field_validator, model_validator
+
+from hopscout.errors import ConfigError
+from hopscout.settings.section import Section
+
+
+def _variable_name(name: str) -> str:
+    # Upper case only, so that a secret pasted here by mistake is refused and never echoed.
+    if not re.fullmatch(r"[A-Z_][A-Z0-9_]*", name):
+        raise ValueError("give the name of an environment variable, and not the secret")
+    return name
+
+
+VariableName = Annotated[str, AfterValidator(_variable_name)]
+# Absolute, because Serve replicas run under another home folder.
+File = Annotated[Path, AfterValidator(lambda path: path.expanduser().absolute())]
+
+
+def secret(variable: str | None, setting: str) -> str | None:
+    """Read where the store is opened, so that the settings can be shipped and shown without it."""
+    if variable is None:
+        return None
+    if not (value := os.environ.get(variable, "").strip()):
+        raise ConfigError(f"{setting} names the variable {variable}, which is not set")
+    return value
+
+
+class ServerSettings(Section):
+    url: str | None = None
+    # No hyphen, so that the pattern PREFIX-* never takes in another installation.
+    prefix: str = Field(default="hopscout", pattern=r"^[a-z0-9][a-z0-9_]{0,63}$")
+    dedicated_tenants: tuple[str, ...] = ()
+    shards: PositiveInt = 1
+    replicas: NonNegativeInt = 0  # copies besides the first
+    ca_file: File | None = None
+    timeout_s: PositiveFloat = 10
+    write_timeout_s: float = Field(default=120, gt=0, le=600)  # far below the sweeper's grace period
+    connections: PositiveInt = 32
+
+    @field_validator("url")
+    @classmethod
+    def _base_url(cls, url: str | None) -> str | None:
+        if url is None:
+            return None
+        parts = urlsplit(url)
+        if parts.username or parts.password or parts.query or parts.fragment:
+            raise ValueError("a URL takes no credentials and no query; name the secret's variable in its setting")
+        if parts.scheme not in ("http", "https") or not parts.hostname or parts.port == 0:
+            raise ValueError("write it as http://HOST:PORT or https://HOST:PORT")
+        return url.rstrip("/")
+
+
+class TextSettings(ServerSettings):
+    """An OpenSearch cluster."""
+
+    username: str | None = None
+    password_env: VariableName | None = None
+    client_cert_file: File | None = None
+    client_key_file: File | None = None
+
+    @model_validator(mode="after")
+    def _whole(self) -> Self:
+        if bool(self.username) != bool(self.password_env):
+            raise ValueError("give both username and password_env")
+        if self.client_key_file and not self.client_cert_file:
+            raise ValueError("client_key_file needs client_cert_file")
+        return self
+
+
+class HnswSettings(Section):
+    m: int = Field(default=16, ge=4, le=128)
+    ef_construct: int = Field(default=100, ge=4)
+    ef: PositiveInt = 128  # at search time
+    on_disk: bool = False
+
+
+class VectorSettings(ServerSettings):
+    """A Qdrant cluster."""
+
+    api_key_env: VariableName | None = None
+    quantization: Literal["none", "int8", "binary"] = "none"
+    oversampling: float = Field(default=2, ge=1)
+    on_disk: bool = False
+    hnsw: HnswSettings = HnswSettings()

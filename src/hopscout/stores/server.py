@@ -1,0 +1,72 @@
+"""What the two server stores share: TLS, one wording of failures, and a little patience."""
+
+import asyncio
+import ssl
+import time
+from collections.abc import Awaitable, Callable
+from dataclasses import dataclass
+from pathlib import Path
+from typing import TypeVar
+
+from hopscout.errors import ConfigError, HopscoutError, LimitExceeded, Overloaded, StorageError, Unavailable
+
+Result = TypeVar("Result")
+
+_PATIENCE_S = 3
+
+
+class NotReady(Unavailable):
+    """The server answers, but a shard is starting, as it is just after another replica created it."""
+
+
+@dataclass(frozen=True)
+class Server:
+    """Its messages reach callers, so they hold no address, no credential and none of the server's own prose."""
+
+    name: str
+    section: str  # of the settings
+
+    def refusal(self, status: int, kind: str = "") -> HopscoutError:
+        cause = f"{status} {kind}".strip()
+        if status == 429:
+            return Overloaded(f"{self.name} is overloaded ({cause})")
+        if status in (401, 403):
+            return Unavailable(f"{self.name} denies access ({cause}): check the credentials in `{self.section}`")
+        if status == 413:
+            return LimitExceeded(f"{self.name} takes no request this large ({cause})")
+        if status == 408 or status >= 500:
+            return NotReady(f"{self.name} cannot serve the request ({cause})")
+        return StorageError(f"{self.name} refused the request ({cause})")
+
+    def unreachable(self, cause: BaseException | None) -> Unavailable:
+        chain = cause
+        while chain and not isinstance(chain, ssl.SSLError):
+            chain = chain.__cause__ or chain.__context__
+        if chain:
+            return Unavailable(f"{self.name} failed the TLS handshake: check {self.section}.ca_file")
+        return Unavailable(f"{self.name} cannot be reached ({type(cause).__name__})")
+
+    def too_slow(self, timeout_s: float) -> Unavailable:
+        return Unavailable(f"{self.name} did not answer within {timeout_s:g} s")
+
+    def tls(self, ca_file: Path | None, cert_file: Path | None = None, key_file: Path | None = None) -> ssl.SSLContext:
+        try:
+            context = ssl.create_default_context(cafile=ca_file)
+            if cert_file:
+                context.load_cert_chain(cert_file, key_file)
+        except OSError as error:
+            raise ConfigError(f"Cannot load the TLS files that `{self.section}` names: {error}") from None
+        return context
+
+
+async def patiently(attempt: Callable[[], Awaitable[Result]]) -> Result:
+    """Only for what is safe to repeat."""
+    give_up, pause = time.monotonic() + _PATIENCE_S, 0.05
+    while True:
+        try:
+            return await attempt()
+        except NotReady as error:
+            if time.monotonic() + pause > give_up:
+                raise Unavailable(str(error)) from None
+        await asyncio.sleep(pause)
+        pause = min(2 * pause, 0.5)

@@ -1,0 +1,34 @@
+"""Catalog entries and intents as JSON, the same in both text stores."""
+
+import json
+
+from pydantic import TypeAdapter
+
+from hopscout.errors import CollectionNotFound
+from hopscout.records import Generation, Intent
+from hopscout.stores.folder import check_format
+
+_GENERATION = TypeAdapter(Generation)
+_INTENT = TypeAdapter(Intent)
+
+
+def dump_generation(generation: Generation) -> str:
+    return _GENERATION.dump_json(generation).decode()
+
+
+def load_generation(entry: str) -> Generation:
+    fields = json.loads(entry)
+    check_format(fields["format_version"], f"The collection {fields['name']!r}")
+    return _GENERATION.validate_python(fields)
+
+
+def dump_intent(intent: Intent) -> str:
+    return _INTENT.dump_json(intent).decode()
+
+
+def load_intent(entry: str) -> Intent:
+    return _INTENT.validate_json(entry)
+
+
+def dropped(generation: Generation) -> CollectionNotFound:
+    return CollectionNotFound(f"The collection {generation.name!r} was dropped during the write")

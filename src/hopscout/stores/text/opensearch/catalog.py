@@ -1,0 +1,107 @@
+"""The catalog and the write intents in OpenSearch, and where each collection's records are."""
+
+import asyncio
+from collections.abc import Sequence
+from contextlib import suppress
+
+from hopscout.filters import digest
+from hopscout.records import Generation, Intent
+from hopscout.settings.stores import TextSettings
+from hopscout.stores.text.catalog import dump_generation, dump_intent, load_generation, load_intent
+from hopscout.stores.text.opensearch.cluster import Cluster, Json, MissingIndex
+from hopscout.stores.text.opensearch.indexes import Index, prepare
+
+_REMEMBERED = 100_000
+
+
+class Catalog:
+    """Only creating a collection creates indexes, so an idle service never stands in a restore's way."""
+
+    def __init__(self, cluster: Cluster, settings: TextSettings) -> None:
+        self._cluster = cluster
+        self._settings = settings
+        self._entries = Index.of(settings.prefix, "catalog")
+        self._intents = Index.of(settings.prefix, "intents")
+        self._dedicated: dict[str, bool] = {}  # by generation, for which it never changes
+
+    async def generations(self, tenant: str, names: Sequence[str] | None) -> list[Generation]:
+        if names is None:
+            found = await self._all(self._entries, {"query": {"term": {"tenant": tenant}}, "sort": ["name"]})
+        else:
+            # No collection has the empty name. It is asked for so that the readiness probe reaches the server.
+            found = await self._get(tenant, sorted(set(names)) or [""])
+        return [self._read(document) for document in found]
+
+    async def create(self, generation: Generation) -> Generation:
+        dedicated = generation.tenant in self._settings.dedicated_tenants
+        indexes = [*(self.index(kind, generation, dedicated) for kind in ("heads", "chunks")), self._intents]
+        await asyncio.gather(*(prepare(self._cluster, index, self._settings) for index in (*indexes, self._entries)))
+        source = {"tenant": generation.tenant, "name": generation.name, "dedicated": dedicated}
+        action: list[Json] = [{"create": self.address(generation)}, {**source, "entry": dump_generation(generation)}]
+        while True:  # the winner may be dropped before it is read
+            await self._cluster.bulk([action], refresh=True)
+            if winners := await self.generations(generation.tenant, [generation.name]):
+                return winners[0]
+
+    async def remove(self, generation: Generation) -> None:
+        for document in await self._get(generation.tenant, [generation.name]):
+            if self.names(document, generation):
+                await self._cluster.bulk([[{"delete": unchanged(self.address(generation), document)}]], refresh=True)
+
+    async def homes(self, kind: str, generations: Sequence[Generation]) -> dict[str, str]:
+        """The index that holds each generation's heads or chunks. One that was dropped may be left out."""
+        if unknown := [generation for generation in generations if generation.id not in self._dedicated]:
+            await self.generations(unknown[0].tenant, [generation.name for generation in unknown])
+        known = (generation for generation in generations if generation.id in self._dedicated)
+        return {each.id: self.index(kind, each, self._dedicated[each.id]).name for each in known}
+
+    def index(self, kind: str, generation: Generation, dedicated: bool) -> Index:
+        return Index.of(self._settings.prefix, kind, generation.tenant if dedicated else None)
+
+    def address(self, generation: Generation) -> Json:
+        return self._address(generation.tenant, generation.name)
+
+    def names(self, document: Json, generation: Generation) -> bool:
+        return bool(document["found"]) and self._read(document).id == generation.id
+
+    async def record_intent(self, intent: Intent) -> None:
+        source = {"id": intent.id, "began": intent.began, "intent": dump_intent(intent)}
+        await self._cluster.bulk([[{"index": {"_index": self._intents.name, "_id": intent.id}}, source]], refresh=False)
+
+    async def clear_intent(self, intent_id: str) -> None:
+        await self._cluster.bulk([[{"delete": {"_index": self._intents.name, "_id": intent_id}}]], refresh=False)
+
+    async def intents(self, before: float) -> list[Intent]:
+        with suppress(MissingIndex):
+            await self._cluster.refresh(self._intents.name)
+        body = {"query": {"range": {"began": {"lt": min(before, 1e18)}}}, "sort": ["began", "id"]}
+        return [load_intent(hit["_source"]["intent"]) for hit in await self._all(self._intents, body)]
+
+    def _address(self, tenant: str, name: str) -> Json:
+        return {"_index": self._entries.name, "_id": digest(tenant, name)}
+
+    async def _get(self, tenant: str, names: Sequence[str]) -> list[Json]:
+        try:
+            documents = await self._cluster.get([self._address(tenant, name) for name in names])
+        except MissingIndex:
+            return []
+        return [document for document in documents if document["found"]]
+
+    async def _all(self, index: Index, body: Json) -> list[Json]:
+        try:
+            return [hit async for hits in self._cluster.pages([index.name], body, 500) for hit in hits]
+        except MissingIndex:
+            return []
+
+    def _read(self, document: Json) -> Generation:
+        generation = load_generation(document["_source"]["entry"])
+        self._dedicated.pop(generation.id, None)
+        self._dedicated[generation.id] = document["_source"]["dedicated"]
+        if len(self._dedicated) > _REMEMBERED:
+            del self._dedicated[next(iter(self._dedicated))]
+        return generation
+
+
+def unchanged(address: Json, document: Json) -> Json:
+    """The address, for an action that must fail if the document has been written since it was read."""
+    return {**address, "if_seq_no": document["_seq_no"], "if_primary_term": document["_primary_term"]}

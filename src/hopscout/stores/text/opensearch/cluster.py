@@ -1,0 +1,175 @@
+"""Requests to OpenSearch. It reports many failures inside a 200, so every item of a reply is checked."""
+
+import asyncio
+import json
+from collections.abc import AsyncIterator, Iterable, Sequence
+from contextlib import suppress
+from functools import partial
+from typing import Any
+from urllib.parse import urlsplit
+
+import opensearchpy
+from opensearchpy import AIOHttpConnection, AsyncOpenSearch
+
+from hopscout.errors import HopscoutError, StorageError
+from hopscout.settings.stores import TextSettings, secret
+from hopscout.stores.batching import Batcher, by_weight
+from hopscout.stores.server import Server, patiently
+
+Json = dict[str, Any]
+
+SERVER = Server("The text store (OpenSearch)", "text")
+MOST_HITS = 10_000  # index.max_result_window
+_BYTES_A_BULK = 4 * 2**20
+_PAGE_GROWTH = 4
+_LARGEST_PAGE = 2_000
+_LINES = {"content-type": "application/x-ndjson"}
+# A multi-get names its errors without a status. The others are those of a shard that is starting or moving.
+_STATUS_OF = {"circuit_breaking_exception": 429, "rejected_execution_exception": 429}
+
+
+class MissingIndex(StorageError):
+    pass
+
+
+class _Quiet(AIOHttpConnection):
+    """The client would log a traceback for each failure, and documents' text at the debug level."""
+
+    def log_request_success(self, *_: Any, **__: Any) -> None: ...
+
+    def log_request_fail(self, *_: Any, **__: Any) -> None: ...
+
+
+class Cluster:
+    def __init__(self, settings: TextSettings) -> None:
+        self._settings = settings
+        self._client = _connect(settings)
+        self._searches: Batcher[str, Json] = Batcher(self._multi_search)
+
+    async def aclose(self) -> None:
+        await self._client.close()
+
+    async def request(self, method: str, path: str, body: Any = None, *, write: bool = False, **params: str) -> Json:
+        """A body that is a string is sent as lines of JSON."""
+        timeout_s = self._settings.write_timeout_s if write else self._settings.timeout_s
+        headers = _LINES if isinstance(body, str) else None
+        try:
+            reply = await self._client.transport.perform_request(method, path, params, body, timeout_s, headers=headers)
+        except opensearchpy.ConnectionTimeout:
+            raise SERVER.too_slow(timeout_s) from None
+        except opensearchpy.ConnectionError as error:
+            raise SERVER.unreachable(error.args[2]) from None
+        except opensearchpy.TransportError as error:
+            details = error.args[2]
+            raise _failure(details.get("error") if isinstance(details, dict) else None, error.args[0]) from None
+        except opensearchpy.SerializationError as error:
+            raise SERVER.unreachable(error) from None
+        if not isinstance(reply, dict):
+            raise SERVER.refusal(502, "not JSON")
+        return reply
+
+    async def search(self, indexes: Iterable[str], body: Json, **options: str) -> Json:
+        """The `hits` of a reply to which every shard gave its part."""
+        header = {"index": sorted(indexes), "allow_partial_search_results": False, **options}
+        request = _lines(header, {"track_total_hits": False, **body})
+
+        async def attempt() -> Json:
+            reply = await self._searches.submit(request)
+            if "error" in reply:
+                raise _failure(reply["error"], reply.get("status"))
+            _check_shards(reply)
+            hits: Json = reply["hits"]
+            return hits
+
+        return await patiently(attempt)
+
+    async def pages(self, indexes: Iterable[str], body: Json, size: int) -> AsyncIterator[list[Json]]:
+        """Ever larger pages of hits. The body's sort must tell any two documents apart."""
+        while True:
+            size = min(size, _LARGEST_PAGE)
+            hits = (await self.search(indexes, {**body, "size": size}))["hits"]
+            yield hits
+            if len(hits) < size:
+                return
+            body, size = {**body, "search_after": hits[-1]["sort"]}, size * _PAGE_GROWTH
+
+    async def get(self, documents: Sequence[Json]) -> list[Json]:
+        """As last written, refreshed or not. Each has `found`."""
+
+        async def attempt() -> list[Json]:
+            found: list[Json] = (await self.request("POST", "/_mget", {"docs": documents}))["docs"]
+            for document in found:
+                if "error" in document:
+                    raise _failure(document["error"], None)
+            return found
+
+        return await patiently(attempt) if documents else []
+
+    async def bulk(self, actions: Iterable[Sequence[Json]], refresh: bool) -> list[bool]:
+        """Durable on return. False for an action whose condition failed; any other failure is raised."""
+        batches = by_weight((_lines(*action) for action in actions), len, _BYTES_A_BULK)
+        # With no alias to write to, OpenSearch would make an index and guess its mapping.
+        params = {"refresh": str(refresh).lower(), "require_alias": "true"}
+        applied = []
+        while batch := await asyncio.to_thread(lambda: next(batches, None)):
+            for item in (await self.request("POST", "/_bulk", "".join(batch), write=True, **params))["items"]:
+                [outcome] = item.values()
+                if "error" in outcome and outcome["status"] != 409:
+                    raise _failure(outcome["error"], outcome["status"])
+                applied.append("error" not in outcome)
+        return applied
+
+    async def refresh(self, index: str) -> None:
+        reply = await self.request("POST", f"/{index}/_refresh", write=True)
+        if reply["_shards"]["failed"]:
+            raise SERVER.refusal(503, "a shard failed to refresh")
+
+    async def delete_where(self, index: str, query: Json) -> None:
+        async def attempt() -> None:
+            # A conflict means that another replica removed the document first.
+            path, params = f"/{index}/_delete_by_query", {"conflicts": "proceed", "refresh": "true"}
+            reply = await self.request("POST", path, {"query": query}, write=True, **params)
+            if reply["timed_out"] or reply["failures"]:
+                raise SERVER.refusal(503, "a deletion is incomplete")
+
+        with suppress(MissingIndex):
+            await patiently(attempt)
+
+    async def _multi_search(self, requests: list[str]) -> list[Json]:
+        responses: list[Json] = (await self.request("POST", "/_msearch", "".join(requests)))["responses"]
+        return responses
+
+
+def _connect(settings: TextSettings) -> AsyncOpenSearch:
+    url = urlsplit(settings.url or "")
+    secure = url.scheme == "https"
+    password = secret(settings.password_env, "text.password_env")
+    tls = partial(SERVER.tls, settings.ca_file, settings.client_cert_file, settings.client_key_file)
+    return AsyncOpenSearch(
+        [{"host": url.hostname, "port": url.port or (443 if secure else 80), "url_prefix": url.path}],
+        connection_class=_Quiet,
+        use_ssl=secure,
+        ssl_context=tls() if secure else None,
+        http_auth=(settings.username, password) if password else None,
+        maxsize=settings.connections,
+        # Once, for a kept connection that has been closed. A write that is repeated recognizes itself.
+        max_retries=1,
+        retry_on_status=(),
+    )
+
+
+def _lines(*objects: Json) -> str:
+    return "".join(json.dumps(each, separators=(",", ":")) + "\n" for each in objects)
+
+
+def _check_shards(reply: Json) -> None:
+    if reply["timed_out"] or reply["_shards"]["successful"] < reply["_shards"]["total"]:
+        raise SERVER.refusal(503, "a shard did not answer")
+
+
+def _failure(error: object, status: object) -> HopscoutError:
+    details = error if isinstance(error, dict) else {}
+    kind = str((details.get("root_cause") or [details])[0].get("type", ""))
+    if kind == "index_not_found_exception":
+        return MissingIndex(f"{SERVER.name} has lost an index: restore all of them from a backup")
+    return SERVER.refusal(_STATUS_OF.get(kind) or (status if isinstance(status, int) else 503), kind)

@@ -1,0 +1,136 @@
+"""The four kinds of index, and how records lie in them. Changing this changes the storage format."""
+
+import json
+from dataclasses import dataclass
+from typing import Any
+
+from hopscout.errors import StorageError
+from hopscout.filters import digest
+from hopscout.patterns import GRAM
+from hopscout.records import FORMAT_VERSION, Acl, Chunk, Head
+from hopscout.settings.stores import TextSettings
+from hopscout.stores.folder import check_format
+from hopscout.stores.text.analysis import place, scope_fields, title_keys, words
+from hopscout.stores.text.opensearch.cluster import Cluster, Json, MissingIndex
+from hopscout.text import titled
+
+_SORTED = {"type": "keyword"}
+_KEYWORD = {"type": "keyword", "doc_values": False}
+_SCOPE = dict.fromkeys(("generation", "readers", "terms", "ordered"), _KEYWORD)
+_FIELDS: dict[str, Json] = {
+    "catalog": {"tenant": _KEYWORD, "name": _SORTED},
+    "intents": {"id": _SORTED, "began": {"type": "double"}},
+    "heads": {**_SCOPE, "doc_id": _SORTED, "version": _SORTED},
+    "chunks": {
+        **_SCOPE,
+        "version": _KEYWORD,
+        "names": _KEYWORD,
+        "place": _SORTED,
+        "words": {"type": "text", "analyzer": "words"},
+        "grams": {"type": "text", "analyzer": "grams", "index_options": "docs", "norms": False},
+    },
+}
+# Words arrive already cut and stemmed, by the analyzer of the embedded store, so the two rank alike.
+_ANALYSIS = {
+    "tokenizer": {
+        "words": {"type": "whitespace", "max_token_length": 4096},
+        "grams": {"type": "ngram", "min_gram": GRAM, "max_gram": GRAM},
+    },
+    "analyzer": {name: {"type": "custom", "tokenizer": name} for name in ("words", "grams")},
+}
+_INDEXED_ONLY = ["readers", "terms", "ordered", "names", "place", "words", "grams"]
+
+
+@dataclass(frozen=True)
+class Index:
+    kind: str
+    name: str  # an alias
+
+    @classmethod
+    def of(cls, prefix: str, kind: str, tenant: str | None = None) -> "Index":
+        return cls(kind, f"{prefix}-{kind}" if tenant is None else f"{prefix}-{kind}-{digest(tenant)}")
+
+
+async def prepare(cluster: Cluster, index: Index, settings: TextSettings) -> None:
+    """Creates the index unless it is there, and refuses one of a newer format."""
+
+    async def check() -> None:
+        for found in (await cluster.request("GET", f"/{index.name}/_mapping")).values():
+            if "format_version" not in (meta := found["mappings"].get("_meta", {})):
+                raise StorageError(f"The index {index.name} is not Hopscout's: choose another text.prefix")
+            check_format(meta["format_version"], f"The index {index.name}")
+
+    try:
+        await check()
+    except MissingIndex:
+        try:
+            await cluster.request("PUT", f"/{index.name}-v{FORMAT_VERSION}", _definition(index, settings), write=True)
+        except StorageError as error:
+            try:
+                await check()  # another replica was first
+            except MissingIndex:
+                raise error from None
+
+
+def _definition(index: Index, settings: TextSettings) -> Json:
+    return {
+        "aliases": {index.name: {}},
+        "settings": {
+            "number_of_shards": settings.shards if index.kind in ("heads", "chunks") else 1,
+            "number_of_replicas": settings.replicas,
+            # Spelled out, since an acknowledged write rests on them and a cluster may have other defaults.
+            "translog.durability": "request",
+            "replication.type": "DOCUMENT",
+            "analysis": _ANALYSIS,
+        },
+        "mappings": {
+            "_meta": {"format_version": FORMAT_VERSION},
+            "dynamic": False,  # the other fields are stored, and never indexed
+            "_source": {"excludes": _INDEXED_ONLY},
+            "properties": _FIELDS[index.kind],
+        },
+    }
+
+
+def head_id(generation_id: str, doc_id: str) -> str:
+    """A digest, because an id has at most 512 bytes."""
+    return digest(generation_id, doc_id)
+
+
+def head_source(head: Head) -> Json:
+    return {**_shared(head), "spans": json.dumps(head.spans)}
+
+
+def read_head(source: Json) -> Head:
+    spans = tuple((start, end) for start, end in json.loads(source["spans"]))
+    return Head(**_read_shared(source), spans=spans, text=source.get("text"))
+
+
+def chunk_source(chunk: Chunk) -> Json:
+    return {
+        **_shared(chunk),
+        "ordinal": chunk.ordinal,
+        "start": chunk.start,
+        "end": chunk.end,
+        "place": f"{place(chunk)}\x01{chunk.version}",  # unique, so that paging skips nothing
+        "names": title_keys(chunk.title),
+        "words": " ".join(words(titled(chunk.title, chunk.text))),
+        "grams": chunk.text.casefold(),
+    }
+
+
+def read_chunk(source: Json) -> Chunk:
+    return Chunk(**_read_shared(source), **{name: source[name] for name in ("ordinal", "start", "end", "text")})
+
+
+def _shared(record: Head | Chunk) -> Json:
+    plain = {name: getattr(record, name) for name in ("generation", "doc_id", "version", "title", "text")}
+    # As strings: filtering a source would lose empty lists and the form of numbers.
+    return {**plain, "metadata": json.dumps(record.metadata), "acl": json.dumps(record.acl), **scope_fields(record)}
+
+
+def _read_shared(source: Json) -> dict[str, Any]:
+    principals = json.loads(source["acl"])
+    acl: Acl = None if principals is None else tuple(principals)
+    plain = {name: source[name] for name in ("generation", "doc_id", "version", "title")}
+    return {**plain, "metadata": json.loads(source["metadata"]), "acl": acl}

@@ -1,0 +1,120 @@
+"""Queries in OpenSearch's terms. They are built from terms: users' text and patterns are never parsed there."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass
+
+from hopscout.filters import Compare, Condition, Group, HasTerm, Not
+from hopscout.patterns import Needs
+from hopscout.stores.text.analysis import grams, name_key, unspaced_pairs, words
+from hopscout.stores.text.opensearch.cluster import Json
+from hopscout.stores.text.reads import Reach
+
+_CLAUSES = 1024 - 8  # indices.query.bool.max_clause_count, less those of a reach with no filter
+_GRAMS_A_LITERAL = 32
+_NOTHING: Json = {"match_none": {}}
+
+
+@dataclass(frozen=True)
+class _Test:
+    query: Json
+    negated: bool = False
+
+
+def within(reach: Reach, query: Json | None = None) -> Json:
+    """The reach adds nothing to a score."""
+    scope, selection = reach.scope, reach.selection
+    tests = [_Test(any_of("generation", (generation.id for generation in scope.generations)))]
+    if not scope.ignores_acl:
+        tests.append(_Test(any_of("readers", scope.grants)))
+    if scope.filter is not None:
+        tests.append(_test(scope.filter))
+    if selection.only is not None:
+        tests.append(_Test({"ids": {"values": sorted(selection.only)}}))
+    if selection.exclude:
+        tests.append(_Test({"ids": {"values": sorted(selection.exclude)}}, negated=True))
+    if reach.dead_versions:
+        tests.append(_Test(any_of("version", reach.dead_versions), negated=True))
+    return {"bool": {**_all(tests).query["bool"], "must": [query] if query else []}}
+
+
+def room(reach: Reach) -> int:
+    """How many clauses the filter leaves for the query itself."""
+    return max(0, _CLAUSES - _size(reach.scope.filter))
+
+
+def any_of(field: str, values: Iterable[str]) -> Json:
+    return {"terms": {field: sorted(values)}}
+
+
+def words_query(text: str, room: int) -> Json:
+    terms = words(text)
+    # If the clauses run out, the longest words get them, as the likeliest to be rare. The rest share one.
+    distinct = sorted(set(terms), key=lambda term: (-len(term), term))
+    clauses: list[Json] = [{"term": {"words": term}} for term in distinct[:room]]
+    clauses += [{"match_phrase": {"words": " ".join(pair)}} for pair in unspaced_pairs(terms)[: room - len(clauses)]]
+    if distinct[room:]:
+        clauses.append(any_of("words", distinct[room:]))
+    return {"bool": {"should": clauses}} if clauses else _NOTHING
+
+
+def phrase_query(phrase: str) -> Json:
+    terms = words(phrase)
+    return {"match_phrase": {"words": " ".join(terms)}} if terms else _NOTHING
+
+
+def title_query(phrase: str) -> Json:
+    return {"term": {"names": name_key(phrase)}}
+
+
+def literals_query(needs: Needs | str | None, room: int) -> Json | None:
+    """None narrows nothing. Asking for less than a match must hold is always safe, so it fits any room."""
+    if needs is None or room < 1:
+        return None
+    if isinstance(needs, str):
+        every = grams(needs)
+        spread = every[:: -(-len(every) // min(room, _GRAMS_A_LITERAL))]
+        return {"bool": {"filter": [{"term": {"grams": gram}} for gram in spread]}}
+    parts = needs.parts[:room] if needs.needs_all else needs.parts
+    queries = [query for part in parts if (query := literals_query(part, room // len(parts)))]
+    if needs.needs_all:
+        return {"bool": {"filter": queries}} if queries else None
+    return {"bool": {"should": queries}} if len(queries) == len(parts) else None
+
+
+def _test(condition: Condition) -> _Test:
+    """Negation is carried upward, because a bare must_not costs a hidden clause that matches everything."""
+    match condition:
+        case HasTerm(terms):
+            return _Test(any_of("terms", terms))
+        case Compare(field, operator, bound):
+            far_end = {"lt": f"{field}z"} if operator.startswith("g") else {"gte": field}
+            return _Test({"range": {"ordered": {operator: field + bound.hex(), **far_end}}})
+        case Not(inner):
+            return _negation(_test(inner))
+        case Group((only,), _):
+            return _test(only)
+        case Group(conditions, needs_all):
+            tests = list(map(_test, conditions))
+            return _all(tests) if needs_all else _negation(_all(list(map(_negation, tests))))
+
+
+def _all(tests: list[_Test]) -> _Test:
+    wanted, unwanted = ([test.query for test in tests if test.negated == negated] for negated in (False, True))
+    if wanted:
+        return _Test({"bool": {"filter": wanted, "must_not": unwanted}})
+    return _Test({"bool": {"should": unwanted}}, negated=True)
+
+
+def _negation(test: _Test) -> _Test:
+    return _Test(test.query, not test.negated)
+
+
+def _size(condition: Condition | None) -> int:
+    match condition:
+        case None:
+            return 0
+        case Not(inner):
+            return _size(inner)
+        case Group(conditions, _):
+            return sum(map(_size, conditions))
+    return 1

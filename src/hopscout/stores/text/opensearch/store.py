@@ -1,0 +1,184 @@
+"""The text store on OpenSearch. It keeps nothing but connections, so any number of replicas can share a cluster."""
+
+import asyncio
+from collections.abc import Sequence
+from contextlib import suppress
+
+from hopscout.records import Chunk, Generation, Head, Intent, Selection, Swap
+from hopscout.scope import Scope
+from hopscout.settings.stores import TextSettings
+from hopscout.stores.batching import slices
+from hopscout.stores.text.catalog import dropped
+from hopscout.stores.text.opensearch import queries
+from hopscout.stores.text.opensearch.catalog import Catalog, unchanged
+from hopscout.stores.text.opensearch.cluster import MOST_HITS, Cluster, Json, MissingIndex
+from hopscout.stores.text.opensearch.indexes import chunk_source, head_id, head_source, read_chunk, read_head
+from hopscout.stores.text.opensearch.queries import any_of, within
+from hopscout.stores.text.reads import CheckedReads, Found, Grep, Reach
+
+_NO_HITS: Json = {"hits": [], "total": {"value": 0}}
+
+
+class OpenSearchTextStore(CheckedReads[Chunk]):
+    def __init__(self, settings: TextSettings) -> None:
+        self._cluster = Cluster(settings)
+        self._catalog = Catalog(self._cluster, settings)
+
+    async def aclose(self) -> None:
+        await self._cluster.aclose()
+
+    async def generations(self, tenant: str, names: Sequence[str] | None = None) -> list[Generation]:
+        return await self._catalog.generations(tenant, names)
+
+    async def create_generation(self, generation: Generation) -> Generation:
+        return await self._catalog.create(generation)
+
+    async def drop_generation(self, generation: Generation) -> None:
+        await self._catalog.remove(generation)
+        # From both places: when the sweeper repeats this, no entry says which it was.
+        for kind in ("heads", "chunks"):
+            for dedicated in (False, True):
+                index = self._catalog.index(kind, generation, dedicated).name
+                with suppress(MissingIndex):
+                    await self._cluster.refresh(index)
+                    await self._cluster.delete_where(index, any_of("generation", [generation.id]))
+
+    async def heads(self, scope: Scope, doc_ids: Sequence[str]) -> list[Head]:
+        homes = await self._catalog.homes("heads", scope.generations)
+        addresses = [
+            {"_index": index, "_id": head_id(generation_id, doc_id)}
+            for generation_id, index in homes.items()
+            for doc_id in dict.fromkeys(doc_ids)
+        ]
+        documents = await self._cluster.get(addresses)
+        if scope.ignores_acl:
+            # A writer may answer "unchanged" from another's swap, which must be searchable by then.
+            for index in set(homes.values()):
+                await self._cluster.refresh(index)
+        return list(filter(scope.allows, (read_head(each["_source"]) for each in documents if each["found"])))
+
+    async def list_heads(self, scope: Scope, after: str | None, limit: int) -> list[Head]:
+        query = within(Reach(scope), {"range": {"doc_id": {"gt": after}}} if after else None)
+        body = {"query": query, "sort": ["doc_id", "version"], "_source": {"excludes": ["text"]}}
+        heads: list[Head] = []
+        if limit and (indexes := await self._indexes("heads", scope)):
+            async for hits in self._cluster.pages(indexes, body, limit):
+                heads += [read_head(hit["_source"]) for hit in hits]
+                if len(heads) >= limit:
+                    break
+        return heads[:limit]
+
+    async def count_documents(self, scope: Scope) -> int:
+        hits = await self._search("heads", scope, {"query": within(Reach(scope)), "size": 0, "track_total_hits": True})
+        return int(hits["total"]["value"])
+
+    async def put_chunks(self, generation: Generation, chunks: Sequence[Chunk]) -> None:
+        index = await self._home("chunks", generation)
+        actions = ([{"index": {"_index": index, "_id": chunk.id}}, chunk_source(chunk)] for chunk in chunks)
+        await self._cluster.bulk(actions, refresh=True)
+
+    async def swap_heads(self, generation: Generation, swaps: Sequence[Swap]) -> list[bool]:
+        index = await self._home("heads", generation)
+        addresses = [{"_index": index, "_id": head_id(generation.id, swap.doc_id)} for swap in swaps]
+        before = await self._versions(generation, addresses)
+        won = [_version(stored) == swap.expected for swap, stored in zip(swaps, before, strict=True)]
+        due = [n for n, swap in enumerate(swaps) if won[n] and (swap.head or swap.expected)]
+        actions = (_swap_action(swaps[n], addresses[n], before[n]) for n in due)
+        for n, applied in zip(due, await self._cluster.bulk(actions, refresh=True), strict=True):
+            won[n] = applied
+        # Read again, for a drop that came meanwhile, and for a swap that was sent twice and lost to itself.
+        after = await self._versions(generation, addresses)
+        return [
+            won[n] or (swap.head is not None and _version(after[n]) == swap.head.version)
+            for n, swap in enumerate(swaps)
+        ]
+
+    async def remove_versions(self, generation: Generation, versions: Sequence[str]) -> None:
+        for index in await self._indexes("chunks", Scope.for_writer(generation)):
+            for some in slices(versions, MOST_HITS):
+                doomed = within(Reach(Scope.for_writer(generation)), any_of("version", some))
+                await self._cluster.delete_where(index, doomed)
+
+    async def record_intent(self, intent: Intent) -> None:
+        await self._catalog.record_intent(intent)
+
+    async def clear_intent(self, intent_id: str) -> None:
+        await self._catalog.clear_intent(intent_id)
+
+    async def intents(self, before: float) -> list[Intent]:
+        return await self._catalog.intents(before)
+
+    async def _best(self, query: str, reach: Reach, most: int) -> Found[Chunk]:
+        words = queries.words_query(query, queries.room(reach))
+        # Term statistics from all shards, so that a rank does not depend on where a chunk fell.
+        return await self._find(reach, words, most, {"sort": ["_score", "place"]}, search_type="dfs_query_then_fetch")
+
+    async def _holding(self, phrase: str, reach: Reach, most: int) -> Found[Chunk]:
+        return await self._find(
+            reach, queries.phrase_query(phrase), most, {"sort": ["place"], "track_total_hits": True}
+        )
+
+    async def _titled(self, phrase: str, reach: Reach, most: int) -> Found[Chunk]:
+        return await self._find(reach, queries.title_query(phrase), most, {"sort": ["place"]})
+
+    async def _matching(self, grep: Grep, reach: Reach, most: int) -> Found[Chunk]:
+        body = {"query": within(reach, queries.literals_query(grep.needs, queries.room(reach))), "sort": ["place"]}
+        rows: list[Chunk] = []
+        if indexes := await self._indexes("chunks", reach.scope):
+            async for hits in self._cluster.pages(indexes, body, 2 * most + 64):
+                candidates = (read_chunk(hit["_source"]) for hit in hits)
+                found = await asyncio.to_thread(grep.confirm, candidates, most - len(rows))
+                rows += found.rows
+                if found.out_of_time or len(rows) == most:
+                    return Found(rows, out_of_time=found.out_of_time)
+        return Found(rows)
+
+    async def _named(self, scope: Scope, chunk_ids: Sequence[str]) -> list[Chunk]:
+        rows: list[Chunk] = []
+        for some in slices(chunk_ids, MOST_HITS):
+            rows += (await self._find(Reach(scope, Selection(only=frozenset(some))), None, len(some), {})).rows
+        return rows
+
+    async def _vouched(self, scope: Scope, rows: list[Chunk]) -> list[Chunk]:
+        """By the version's doc value alone, since a head's source holds its document's whole text."""
+        current: set[str] = set()
+        for some in slices(sorted({row.version for row in rows}), MOST_HITS):
+            query = within(Reach(scope), any_of("version", some))
+            body = {"query": query, "size": len(some), "stored_fields": "_none_", "docvalue_fields": ["version"]}
+            current.update(hit["fields"]["version"][0] for hit in (await self._search("heads", scope, body))["hits"])
+        return [row for row in rows if row.version in current]
+
+    async def _find(self, reach: Reach, query: Json | None, most: int, extras: Json, **options: str) -> Found[Chunk]:
+        body = {"query": within(reach, query), "size": min(most, MOST_HITS), **extras}
+        hits = await self._search("chunks", reach.scope, body, **options)
+        return Found([read_chunk(hit["_source"]) for hit in hits["hits"]], hits.get("total", {}).get("value", 0))
+
+    async def _search(self, kind: str, scope: Scope, body: Json, **options: str) -> Json:
+        indexes = await self._indexes(kind, scope)
+        return await self._cluster.search(indexes, body, **options) if indexes else _NO_HITS  # none would mean all
+
+    async def _indexes(self, kind: str, scope: Scope) -> set[str]:
+        return set((await self._catalog.homes(kind, scope.generations)).values())
+
+    async def _home(self, kind: str, generation: Generation) -> str:
+        if not (homes := await self._catalog.homes(kind, [generation])):
+            raise dropped(generation)
+        return homes[generation.id]
+
+    async def _versions(self, generation: Generation, addresses: list[Json]) -> list[Json]:
+        """The heads as last written, provided that the collection still stands."""
+        wanted = [{**address, "_source": ["version"]} for address in addresses]
+        entry, *heads = await self._cluster.get([self._catalog.address(generation), *wanted])
+        if not self._catalog.names(entry, generation):
+            raise dropped(generation)
+        return heads
+
+
+def _version(document: Json) -> str | None:
+    return document["_source"]["version"] if document["found"] else None
+
+
+def _swap_action(swap: Swap, address: Json, stored: Json) -> list[Json]:
+    if swap.head is None:
+        return [{"delete": unchanged(address, stored)}]
+    return [{"index": unchanged(address, stored)} if stored["found"] else {"create": address}, head_source(swap.head)]

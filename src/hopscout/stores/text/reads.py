@@ -1,0 +1,127 @@
+"""The chunk reads of both text stores: an index proposes rows, and the heads decide which of them count."""
+
+import asyncio
+import time
+from abc import ABC, abstractmethod
+from collections.abc import Awaitable, Callable, Iterable, Sequence
+from dataclasses import dataclass, replace
+from functools import partial
+from typing import Any, Generic, Protocol, TypeVar
+
+from hopscout.patterns import Needs, compile_pattern, required_literals
+from hopscout.records import Chunk, Holders, Matches, Selection
+from hopscout.scope import Scope
+
+_ATTEMPTS = 8
+_WIDENING = 4
+
+
+class Unchecked(Protocol):
+    """A chunk as an index holds it."""
+
+    @property
+    def version(self) -> str: ...
+
+    @property
+    def text(self) -> str: ...
+
+
+Row = TypeVar("Row", bound=Unchecked)
+
+
+@dataclass(frozen=True)
+class Reach:
+    """All that an index applies inside its query, before it cuts the top k."""
+
+    scope: Scope
+    selection: Selection = Selection()  # noqa: RUF009 (frozen)
+    dead_versions: frozenset[str] = frozenset()
+
+
+@dataclass(frozen=True)
+class Found(Generic[Row]):
+    rows: list[Row]
+    total: int = 0
+    out_of_time: bool = False
+
+
+@dataclass(frozen=True)
+class Grep:
+    expression: Any
+    needs: Needs | None
+    deadline: float
+
+    def confirm(self, candidates: Iterable[Row], most: int) -> Found[Row]:
+        rows: list[Row] = []
+        for row in candidates:
+            if self.expression.search(row.text):
+                rows.append(row)
+            if (out_of_time := time.monotonic() > self.deadline) or len(rows) == most:
+                return Found(rows, out_of_time=out_of_time)
+        return Found(rows)
+
+
+class CheckedReads(ABC, Generic[Row]):
+    async def search(self, scope: Scope, query: str, limit: int, selection: Selection) -> list[Chunk]:
+        return (await self._current(Reach(scope, selection), limit, partial(self._best, query))).rows
+
+    async def holders(self, scope: Scope, phrases: Sequence[str], limit: int) -> dict[str, Holders]:
+        async def of(phrase: str) -> Holders:
+            mentions, titled = await asyncio.gather(
+                self._current(Reach(scope), limit + 1, partial(self._holding, phrase)),
+                self._current(Reach(scope), limit, partial(self._titled, phrase)),
+            )
+            if len(mentions.rows) <= limit:
+                return Holders(len(mentions.rows), tuple(mentions.rows), tuple(titled.rows))
+            # Too many to check, so this count may include versions that await removal.
+            return Holders(mentions.total, (), tuple(titled.rows))
+
+        return dict(zip(phrases, await asyncio.gather(*map(of, phrases)), strict=True))
+
+    async def grep(self, scope: Scope, pattern: str, limit: int, budget_s: float) -> Matches:
+        grep = Grep(compile_pattern(pattern), required_literals(pattern), time.monotonic() + budget_s)
+        found = await self._current(Reach(scope), limit + 1, partial(self._matching, grep))
+        return Matches(tuple(found.rows[:limit]), more=len(found.rows) > limit, out_of_time=found.out_of_time)
+
+    async def chunks(self, scope: Scope, chunk_ids: Sequence[str]) -> list[Chunk]:
+        rows = await self._named(scope, chunk_ids)
+        found = {chunk.id: chunk for chunk in await self._vouched(scope, rows)} if rows else {}
+        return [found[chunk_id] for chunk_id in chunk_ids if chunk_id in found]
+
+    async def _current(
+        self, reach: Reach, limit: int, find: Callable[[Reach, int], Awaitable[Found[Row]]]
+    ) -> Found[Chunk]:
+        """Asks again, for more and without the versions that proved dead, so they do not use up the top k."""
+        dead: dict[str, Row] = {}
+        for attempt in range(_ATTEMPTS):
+            found = await find(replace(reach, dead_versions=frozenset(dead)), limit * _WIDENING**attempt)
+            # A version can look dead only because its head had not been swapped in yet, so those are asked again.
+            asked = [*found.rows, *dead.values()]
+            vouched = await self._vouched(reach.scope, asked) if asked else []
+            chunks = [chunk for chunk in vouched if chunk.version not in dead]
+            if len(vouched) == len(chunks) == len(found.rows):
+                break
+            alive = {chunk.version for chunk in vouched}
+            dead = {row.version: row for row in asked if row.version not in alive}
+        return Found(chunks[:limit], found.total, found.out_of_time)
+
+    @abstractmethod
+    async def _vouched(self, scope: Scope, rows: list[Row], /) -> list[Chunk]:
+        """The rows whose version is their document's head and in scope, in the order given."""
+
+    @abstractmethod
+    async def _best(self, query: str, reach: Reach, most: int, /) -> Found[Row]:
+        """By BM25. The other finders keep the order of document id and offset."""
+
+    @abstractmethod
+    async def _holding(self, phrase: str, reach: Reach, most: int, /) -> Found[Row]:
+        """With the total."""
+
+    @abstractmethod
+    async def _titled(self, phrase: str, reach: Reach, most: int, /) -> Found[Row]: ...
+
+    @abstractmethod
+    async def _matching(self, grep: Grep, reach: Reach, most: int, /) -> Found[Row]: ...
+
+    @abstractmethod
+    async def _named(self, scope: Scope, chunk_ids: Sequence[str], /) -> list[Row]: ...

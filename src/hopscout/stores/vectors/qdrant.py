@@ -1,0 +1,180 @@
+"""Vectors on a Qdrant server: one collection for each embedder, partitioned by tenant."""
+
+import asyncio
+import json
+import math
+from collections import defaultdict
+from collections.abc import Awaitable, Callable, Iterator, Sequence
+from functools import partial
+from types import SimpleNamespace
+from typing import Any, TypeVar
+
+import httpx
+from qdrant_client import AsyncQdrantClient, models
+from qdrant_client.common.client_exceptions import QdrantException
+from qdrant_client.http.exceptions import ResponseHandlingException, UnexpectedResponse
+
+from hopscout.protocols import Vector
+from hopscout.records import Chunk, Generation, Selection
+from hopscout.scope import Scope
+from hopscout.settings.stores import VectorSettings, secret
+from hopscout.stores.batching import Batcher, by_weight, slices
+from hopscout.stores.server import NotReady, Server, patiently
+from hopscout.stores.vectors.payload import RANK_FIELDS, TIE_ROOMS, Filters, holds_every_tie, payload, point_id, ranked
+from hopscout.stores.vectors.qdrant_collections import Collection, prepare, search_params
+
+Result = TypeVar("Result")
+
+_SERVER = Server("The vector store (Qdrant)", "vectors")
+_BYTES_A_WRITE = 4 * 2**20  # Qdrant takes 32 MiB, but the client encodes a request on the event loop
+_BYTES_A_FLOAT = 24
+_POINTS_A_READ = 256
+# The client's classes, under the names and signatures that Edge gives them.
+_API = SimpleNamespace(
+    Filter=models.Filter,
+    FieldCondition=models.FieldCondition,
+    MatchAny=models.MatchAny,
+    MatchValue=models.MatchValue,
+    RangeFloat=models.Range,
+    HasIdCondition=lambda ids: models.HasIdCondition(has_id=sorted(ids)),
+    NestedCondition=lambda key, inner: models.NestedCondition(nested=models.Nested(key=key, filter=inner)),
+)
+
+
+class QdrantVectorStore:
+    def __init__(self, settings: VectorSettings, client: AsyncQdrantClient | None = None) -> None:
+        self._settings = settings
+        self._client = client or _connect(settings)
+        self._filters = Filters(_API)
+        self._prepared: set[Collection] = set()
+        self._preparing: defaultdict[Collection, asyncio.Lock] = defaultdict(asyncio.Lock)
+        self._batchers: dict[Collection, Batcher[models.QueryRequest, models.QueryResponse]] = {}
+
+    async def aclose(self) -> None:
+        await self._client.close()
+
+    async def nearest(self, scope: Scope, vector: Vector, limit: int, selection: Selection) -> list[str]:
+        collection = self._collection(scope.generations[0])
+        if collection not in self._batchers:
+            self._batchers[collection] = Batcher(partial(self._query, collection))
+        for room in TIE_ROOMS:
+            request = models.QueryRequest(
+                query=models.NearestQuery(nearest=list(vector)),
+                filter=self._filters.scope(scope, selection),
+                params=search_params(self._settings),
+                limit=limit + room,
+                with_payload=RANK_FIELDS,
+            )
+            points = (await self._batchers[collection].submit(request)).points
+            if holds_every_tie(points, limit, room):
+                break
+        return ranked(points, limit)
+
+    async def vectors(self, scope: Scope, chunk_ids: Sequence[str]) -> dict[str, Vector]:
+        collection = self._collection(scope.generations[0])
+        found: dict[str, Vector] = {}
+        for some in slices(chunk_ids, _POINTS_A_READ):
+            wanted = self._filters.scope(scope, Selection(only=frozenset(some)))
+            scroll = partial(
+                self._client.scroll, collection.name, wanted, len(some), with_payload=["chunk"], with_vectors=True
+            )
+            records: list[Any] = (await self._call(collection, scroll, self._settings.timeout_s))[0]
+            found |= {record.payload["chunk"]: record.vector for record in records}
+        return found
+
+    async def put(self, generation: Generation, chunks: Sequence[Chunk], vectors: Sequence[Vector]) -> None:
+        collection = self._collection(generation)
+        batches = by_weight(_points(generation, chunks, vectors), _weight, _BYTES_A_WRITE)
+        while points := await asyncio.to_thread(lambda: next(batches, None)):
+            await self._update(collection, partial(self._client.upsert, collection.name, points, wait=True))
+
+    async def remove_versions(self, generation: Generation, versions: Sequence[str]) -> None:
+        if versions:
+            await self._delete(self._collection(generation), self._filters.versions(generation, versions))
+
+    async def drop_generation(self, generation: Generation) -> None:
+        # From both places, in case the tenant was given its own collection after this one was written.
+        for dedicated in (False, True):
+            collection = Collection.of(self._settings.prefix, generation, dedicated)
+            exists = partial(self._client.collection_exists, collection.name)
+            if await patiently(partial(_translated, exists, self._settings.timeout_s)):
+                await self._delete(collection, self._filters.versions(generation, None))
+
+    def _collection(self, generation: Generation) -> Collection:
+        return Collection.of(self._settings.prefix, generation, generation.tenant in self._settings.dedicated_tenants)
+
+    async def _query(self, collection: Collection, requests: list[models.QueryRequest]) -> list[models.QueryResponse]:
+        timeout_s = self._settings.timeout_s
+        query = partial(self._client.query_batch_points, collection.name, requests, timeout=math.ceil(timeout_s))
+        return await self._call(collection, query, timeout_s)
+
+    async def _delete(self, collection: Collection, doomed: models.Filter) -> None:
+        selector = models.FilterSelector(filter=doomed)
+        await self._update(collection, partial(self._client.delete, collection.name, selector, wait=True))
+
+    async def _update(self, collection: Collection, update: Callable[[], Awaitable[models.UpdateResult]]) -> None:
+        result = await self._call(collection, update, self._settings.write_timeout_s)
+        if result.status != models.UpdateStatus.COMPLETED:  # a wait that timed out is still a 200
+            raise _SERVER.too_slow(self._settings.write_timeout_s)
+
+    async def _call(self, collection: Collection, call: Callable[[], Awaitable[Result]], timeout_s: float) -> Result:
+        """Every call is safe to repeat: a point's id and content never change."""
+
+        async def attempt() -> Result:
+            if collection not in self._prepared:
+                async with self._preparing[collection]:
+                    if collection not in self._prepared:
+                        await prepare(self._client, collection, self._settings)
+                        self._prepared.add(collection)
+            try:
+                return await call()
+            except UnexpectedResponse as error:
+                if error.status_code == 404:  # the server came back empty
+                    self._prepared.discard(collection)
+                raise
+
+        return await patiently(partial(_translated, attempt, timeout_s))
+
+
+async def _translated(call: Callable[[], Awaitable[Result]], timeout_s: float) -> Result:
+    try:
+        async with asyncio.timeout(timeout_s):
+            return await call()
+    except TimeoutError:
+        raise _SERVER.too_slow(timeout_s) from None
+    except QdrantException:  # a 429 with Retry-After
+        raise _SERVER.refusal(429) from None
+    except UnexpectedResponse as error:
+        if error.status_code == 404:
+            raise NotReady(f"{_SERVER.name} does not have the collection (404)") from None
+        raise _SERVER.refusal(error.status_code or 500) from None
+    except ResponseHandlingException as error:
+        failure = _SERVER.unreachable(error.source)
+        # A kept connection may have been closed just as it was reused.
+        stale = isinstance(error.source, httpx.RemoteProtocolError | httpx.ReadError)
+        raise (NotReady(str(failure)) if stale else failure) from None
+    except json.JSONDecodeError as error:
+        raise _SERVER.unreachable(error) from None
+
+
+def _connect(settings: VectorSettings) -> AsyncQdrantClient:
+    return AsyncQdrantClient(
+        url=settings.url,
+        port=None,  # or a URL without one would mean 6333
+        api_key=secret(settings.api_key_env, "vectors.api_key_env"),
+        timeout=math.ceil(max(settings.timeout_s, settings.write_timeout_s)) + 1,
+        verify=_SERVER.tls(settings.ca_file),
+        limits=httpx.Limits(max_connections=settings.connections, max_keepalive_connections=settings.connections),
+        trust_env=False,
+        check_compatibility=False,  # it would call the server from the constructor
+        cloud_inference=True,  # only vectors are sent; this skips the client's search of each request for text
+    )
+
+
+def _points(generation: Generation, chunks: Sequence[Chunk], vectors: Sequence[Vector]) -> Iterator[models.PointStruct]:
+    for chunk, vector in zip(chunks, vectors, strict=True):
+        yield models.PointStruct(id=point_id(chunk.id), vector=list(vector), payload=payload(generation, chunk))
+
+
+def _weight(point: Any) -> int:
+    return len(json.dumps(point.payload)) + _BYTES_A_FLOAT * len(point.vector)
