@@ -8,7 +8,7 @@ import pytest
 
 from hopscout import endpoint as endpoints
 from hopscout.endpoint import Endpoint, EndpointRefused, EndpointTimedOut, EndpointUnreachable
-from hopscout.errors import ConfigError, PolicyFailed
+from hopscout.errors import ConfigError, PolicyFailed, PolicyTooSlow
 from hopscout.policies.factory import close_policy, create_policy
 from hopscout.rollout import View
 from hopscout.settings import Settings
@@ -112,6 +112,8 @@ async def test_a_slow_server_times_out(server, connect):
 
     with pytest.raises(EndpointTimedOut, match=r"within 0\.2 s"):
         await connect(server.url, timeout_s=0.2).post("chat/completions", CHAT)
+    with pytest.raises(PolicyTooSlow, match=r"policy\.timeout_s"):
+        await first_action(server.url, "context1", timeout_s=0.2)
 
 
 @pytest.mark.parametrize("refusal", [None, Refusal(400, f"Bad header: Bearer {KEY}")])

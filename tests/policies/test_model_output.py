@@ -2,6 +2,7 @@
 
 import json
 from dataclasses import replace
+from itertools import pairwise
 
 import pytest
 from hypothesis import given, settings
@@ -334,6 +335,17 @@ async def test_a_long_rollout_crosses_both_limits_and_never_overflows(core, kind
     assert (result.policy, result.turns, result.degraded, len(result.sources)) == (kind, 20, [], 3)
     assert result.usage.peak_context_tokens >= window * 3 // 4 and result.pruned_docs
     assert "token_margin" not in caplog.text
+
+
+async def test_only_a_prune_breaks_the_prefix(core):
+    await core.add(long_reports(60))
+    policy = policy_for(hoarder, soft_limit_message=False)
+
+    result = await core.search(policy, context_window=8192)
+
+    prompts = [request["prompt"] for request in requests_of(policy)]
+    broke = [later[: len(earlier)] != earlier for earlier, later in pairwise(prompts)]
+    assert broke == [bool(turn.steps[0].pruned) for turn in result.trajectory] and any(broke)
 
 
 class Replying:

@@ -9,7 +9,7 @@ from ray.serve.handle import DeploymentHandle
 
 from hopscout.deployments.remote import Remote
 from hopscout.endpoint import Json
-from hopscout.errors import ConfigError, Overloaded, PolicyFailed, Unavailable
+from hopscout.errors import ConfigError, Overloaded, PolicyFailed, PolicyTooSlow, Unavailable
 from hopscout.settings import PolicySettings, Settings
 
 # Ray's prefix-aware router reads text, and sees a prompt of token ids as empty.
@@ -37,7 +37,7 @@ class ServedModel:
             async with asyncio.timeout(seconds):
                 return await self._until_a_replica_answers(body, rollout)
         except TimeoutError:
-            raise PolicyFailed(f"The policy stage did not answer within {seconds:g} s (policy.timeout_s)") from None
+            raise PolicyTooSlow(f"The policy stage did not answer within {seconds:g} s (policy.timeout_s)") from None
 
     async def _until_a_replica_answers(self, body: Json, rollout: str) -> Json:
         stage = Remote(self._handle.options(session_id=rollout))

@@ -2,8 +2,8 @@
 
 from typing import Protocol
 
-from hopscout.endpoint import Endpoint, Json
-from hopscout.errors import PolicyFailed, Unavailable
+from hopscout.endpoint import Endpoint, EndpointTimedOut, Json
+from hopscout.errors import PolicyFailed, PolicyTooSlow, Unavailable
 
 
 class Model(Protocol):
@@ -19,5 +19,7 @@ class HttpModel:
     async def complete(self, body: Json, rollout: str) -> Json:
         try:
             return await self.endpoint.post(self._path, body, {"X-Session-Id": rollout})
+        except EndpointTimedOut as error:
+            raise PolicyTooSlow(f"{error} (policy.timeout_s)") from None
         except Unavailable as error:
             raise PolicyFailed(str(error)) from None
