@@ -1,0 +1,1 @@
+"""Scripts that bring a cluster up. They are not part of the wheel."""
