@@ -1,0 +1,30 @@
+import pytest
+import yaml
+from ray import serve
+
+from cluster import render
+from hopscout.deployments import llm
+
+
+@pytest.fixture
+def values():
+    return yaml.safe_load(render.SETTINGS.read_text())
+
+
+@pytest.fixture(autouse=True)
+def no_vllm(monkeypatch):
+    """A deployment that asks for what Ray's LLM server would, since vLLM needs a GPU machine."""
+
+    class Engine:
+        pass
+
+    def bind(name, config):
+        options = dict(config["deployment_config"])
+        del options["request_router_config"]
+        options["ray_actor_options"] = options["ray_actor_options"] | {
+            "num_gpus": config["engine_kwargs"]["tensor_parallel_size"],
+            "accelerator_type": config["accelerator_type"],
+        }
+        return serve.deployment(Engine, name=name, **options).bind()
+
+    monkeypatch.setattr(llm, "bind_vllm", bind)
