@@ -22,7 +22,8 @@ needs_ray_llm = pytest.mark.skipif(find_spec("vllm") is None, reason="ray[llm] i
 
 
 def config_for(**vllm):
-    settings = Settings.load(PROFILE, policy={"vllm": vllm})
+    stage = {"num_gpus": 1, "max_replicas_per_node": 1}  # as for any other stage; neither may reach this one
+    settings = Settings.load(PROFILE, policy={"vllm": vllm}, deployments={"policy": stage})
     return llm.llm_config(settings, _options(settings.deployments.policy))
 
 

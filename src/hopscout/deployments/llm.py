@@ -58,7 +58,9 @@ def llm_config(settings: Settings, options: dict[str, Any]) -> dict[str, Any]:
     """The fields of Ray's LLMConfig. `options` are the stage's, as for any deployment."""
     policy, vllm = settings.policy, settings.policy.vllm
     # The engine's workers hold the GPUs, through the placement group that Ray derives from the parallelism.
-    actor = {"num_cpus": options["ray_actor_options"]["num_cpus"]}
+    actor = {name: value for name, value in options["ray_actor_options"].items() if name in ("num_cpus", "resources")}
+    # Serve refuses this beside a placement group, and a node's GPUs bound its replicas anyway.
+    options = {name: value for name, value in options.items() if name != "max_replicas_per_node"}
     return {
         "model_loading_config": {"model_id": policy.model_name, "model_source": vllm.model_source or policy.model_name},
         "accelerator_type": vllm.accelerator_type,
