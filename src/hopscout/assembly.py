@@ -1,11 +1,12 @@
 """Builds the parts from settings. Serve puts each in a deployment; a script keeps them in one process."""
 
 import threading
-from pathlib import Path
+from contextlib import suppress
 from typing import ClassVar
 
 from hopscout.agent.orchestrator import Orchestrator
 from hopscout.answering import ChatAnswerer
+from hopscout.errors import Unavailable
 from hopscout.ingest.writer import Writer
 from hopscout.models.embedder import LocalEmbedders
 from hopscout.models.reranker import LocalReranker
@@ -15,18 +16,9 @@ from hopscout.scope import Caller
 from hopscout.service import Service
 from hopscout.settings import Settings
 from hopscout.stores.dense import DenseSearch
+from hopscout.stores.factory import open_text_store, open_vector_store
 from hopscout.stores.folder import DataFolder
-from hopscout.stores.text.embedded import EmbeddedTextStore
-from hopscout.stores.vectors.edge import EdgeVectorStore
 from hopscout.tools.retriever import Backends
-
-
-def open_text_store(data_dir: Path) -> EmbeddedTextStore:
-    return EmbeddedTextStore(data_dir / "text")
-
-
-def open_vector_store(data_dir: Path) -> EdgeVectorStore:
-    return EdgeVectorStore(data_dir / "vectors")
 
 
 def create_answerer(settings: Settings) -> ChatAnswerer | None:
@@ -38,37 +30,47 @@ def local_caller(settings: Settings) -> Caller:
 
 
 class SharedStores:
-    """A data folder's stores, opened once however many agents in this process use them."""
+    """The stores, opened once however many agents in this process use them."""
 
-    _open: ClassVar[dict[Path, "SharedStores"]] = {}
+    _open: ClassVar[dict[object, "SharedStores"]] = {}
     _lock: ClassVar[threading.Lock] = threading.Lock()
 
-    def __init__(self, data_dir: Path) -> None:
-        self.folder = DataFolder(data_dir)
+    def __init__(self, settings: Settings, key: object) -> None:
+        self._folder = DataFolder(settings.data_dir) if settings.uses_data_folder else None
         try:
-            self.text = open_text_store(data_dir)
-            self.vectors = open_vector_store(data_dir)
+            self.text = open_text_store(settings)
+            self.vectors = open_vector_store(settings)
         except BaseException:
-            self.folder.release()
+            if self._folder:
+                self._folder.release()
             raise
+        self.sole_writer_since = sole_writer_since(settings, self._folder)
+        self._key = key
         self._users = 0
 
     @classmethod
-    def acquire(cls, data_dir: Path) -> "SharedStores":
-        data_dir = data_dir.resolve()
+    def acquire(cls, settings: Settings) -> "SharedStores":
+        key = settings.data_dir.resolve(), settings.text, settings.vectors
         with cls._lock:
-            stores = cls._open[data_dir] = cls._open.get(data_dir) or cls(data_dir)
+            stores = cls._open[key] = cls._open.get(key) or cls(settings, key)
             stores._users += 1
             return stores
 
-    def release(self) -> None:
+    async def release(self) -> None:
         with self._lock:
             self._users -= 1
-            if not self._users:
-                del self._open[self.folder.path]
-                self.vectors.close()
-                self.text.close()
-                self.folder.release()
+            if self._users:
+                return
+            del self._open[self._key]
+        await self.vectors.aclose()
+        await self.text.aclose()
+        if self._folder:
+            self._folder.release()
+
+
+def sole_writer_since(settings: Settings, folder: DataFolder | None) -> float:
+    """Every write that began earlier is over. Nobody can know that of a server, which others write to."""
+    return folder.owned_since if folder and settings.text.url is None else 0
 
 
 class InProcess:
@@ -76,7 +78,7 @@ class InProcess:
 
     def __init__(self, settings: Settings) -> None:
         self._policy, self._answerer = create_policy(settings), create_answerer(settings)
-        self._stores = stores = SharedStores.acquire(settings.data_dir)
+        self._stores = stores = SharedStores.acquire(settings)
         embedders = LocalEmbedders(settings.embedder, settings.cache_dir)
         reranker = LocalReranker(settings.reranker, settings.cache_dir)
         backends = Backends(stores.text, DenseSearch(stores.vectors, embedders), reranker)
@@ -85,11 +87,12 @@ class InProcess:
         self.service = Service(settings, stores.text, orchestrator, self._writer, local_caller(settings))
 
     async def recover(self) -> None:
-        await self._writer.committer.sweep(dead_before=self._stores.folder.owned_since)
+        with suppress(Unavailable):  # the first real call will say so, and `doctor` must still get to run
+            await self._writer.committer.sweep(dead_before=self._stores.sole_writer_since)
 
     async def close(self) -> None:
         await self._writer.committer.drain()
         await close_policy(self._policy)
         if self._answerer:
             await self._answerer.aclose()
-        self._stores.release()
+        await self._stores.release()

@@ -142,6 +142,9 @@ class Service:
             raise InvalidInput("Deleting by filter needs a filter; to delete everything, drop the collection")
         return await self.writer.delete_where(await self._generation(collection), condition)
 
+    async def repair(self, collection: str) -> int:
+        return await self.writer.repair(await self._generation(collection))
+
     async def drop(self, collection: str) -> None:
         await self.writer.drop(await self._generation(collection))
 
@@ -154,7 +157,11 @@ class Service:
             return f"Embedded {len(PROBE_DOCUMENTS)} documents with {self.settings.embedder.model} and stored them"
 
         try:
-            checks = [await run_check("writer", write, "Check embedder.model, and that data_dir can be written to.")]
+            checks = [
+                await run_check(
+                    "writer", write, "Check embedder.model, and text.url and vectors.url or, without them, data_dir."
+                )
+            ]
             if checks[0].ok:
                 checks += await self.searcher.examine(await self._scope([name]), PROBE_QUESTION, PROBE_ANSWER_ID)
         finally:

@@ -8,7 +8,6 @@ import signal
 import socket
 import subprocess
 import sys
-import time
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
 
@@ -17,27 +16,11 @@ import psutil
 import pytest
 
 from hopscout import Client, DocumentNotFound, SearchAgent, demo
+from tests.deployments.processes import eventually, replicas_in, started_in
 
 pytestmark = pytest.mark.slow
 COMMAND = [sys.executable, "-m", "hopscout"]
 STAGES = {"gateway", "orchestrator", "policy", "bm25", "dense", "reranker", "writer"}
-
-
-def marked_processes(mark):
-    """Orphans too. Ray overwrites its workers' environment with their titles, so the folder is the mark."""
-    found = []
-    for process in psutil.process_iter():
-        with suppress(psutil.Error):
-            if process.cwd() == str(mark) and process.status() != psutil.STATUS_ZOMBIE:
-                found.append(process)
-    return found
-
-
-def eventually(check, within_s=90):
-    deadline = time.monotonic() + within_s
-    while not (outcome := check()) and time.monotonic() < deadline:
-        time.sleep(0.3)
-    return outcome
 
 
 class Server:
@@ -55,10 +38,6 @@ class Server:
             [*COMMAND, "serve", "--port", "0"], cwd=folder, env=self.environment, stdout=subprocess.PIPE, text=True
         )
         self.url = self.process.stdout.readline().split()[-1]
-
-    def replicas(self):
-        titles = ((re.search(r"hopscout:(\w+)", " ".join(p.cmdline())), p) for p in marked_processes(self.folder))
-        return {title[1]: process for title, process in titles if title}
 
     def stop(self):
         self.process.send_signal(signal.SIGTERM)
@@ -79,7 +58,7 @@ def client(server):
 
 
 def test_seven_deployments_serve_on_loopback(server):
-    assert set(server.replicas()) == STAGES
+    assert set(replicas_in(server.folder)) == STAGES
     port = httpx.URL(server.url).port
     listening = {c.laddr.ip for c in psutil.net_connections() if c.status == "LISTEN" and c.laddr.port == port}
     assert listening == {"127.0.0.1"}
@@ -122,14 +101,14 @@ def test_callers_that_hang_up_wedge_nothing_and_leave_no_half_of_a_write(server,
 
 
 def test_with_the_reranker_killed_searches_go_on_and_it_comes_back(server, client):
-    server.replicas()["reranker"].kill()
+    replicas_in(server.folder)["reranker"][0].kill()
     assert client.search(demo.QUESTIONS[1], "harbour", timeout_s=90).sources
     assert eventually(lambda: not client.search(demo.QUESTIONS[1], "harbour").degraded)
 
 
 def test_it_stops_cleanly_and_frees_its_folder(server):
     assert server.stop() == 0
-    assert marked_processes(server.folder) == []
+    assert started_in(server.folder) == []
     with SearchAgent(data_dir=server.folder / "data") as agent:
         assert agent.read("notice-fares", "copy").title == "Fares"
 
@@ -149,7 +128,7 @@ def test_the_demo_answers_connects_to_loopback_alone_and_leaves_no_process(serve
     output = subprocess.check_output([*strace, *COMMAND, "demo"], cwd=tmp_path, text=True, timeout=400)
 
     assert "Kvitnes, above" in " ".join(output.split()) and "Approved by Ingrid Solbakken" in " ".join(output.split())
-    assert marked_processes(tmp_path) == []
+    assert started_in(tmp_path) == []
     if not strace:
         pytest.skip("strace is not installed, so the demo's connections were not checked")
     addresses = set(re.findall(r'(?:inet_addr\(|AF_INET6, )"([^"]+)"', trace.read_text()))

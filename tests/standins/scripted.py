@@ -4,7 +4,6 @@ import inspect
 from dataclasses import dataclass, replace
 
 from hopscout.agent.orchestrator import Orchestrator
-from hopscout.assembly import open_text_store, open_vector_store
 from hopscout.ingest.writer import Writer
 from hopscout.policies.scout.policy import ScoutPolicy
 from hopscout.requests import SearchRequest
@@ -13,6 +12,7 @@ from hopscout.scope import Caller
 from hopscout.service import Service
 from hopscout.settings import Settings
 from hopscout.stores.dense import DenseSearch
+from hopscout.stores.factory import open_text_store, open_vector_store
 from hopscout.tools.retriever import Backends
 from tests.standins.models import HashEmbedders, OverlapReranker
 
@@ -82,7 +82,7 @@ class Core:
 
     def __init__(self, folder):
         self.settings = Settings(data_dir=folder)
-        self.text, self.vectors = open_text_store(folder), open_vector_store(folder)
+        self.text, self.vectors = open_text_store(self.settings), open_vector_store(self.settings)
         embedders = HashEmbedders()
         self.backends = Backends(self.text, DenseSearch(self.vectors, embedders), OverlapReranker())
         self.writer = Writer(self.text, self.vectors, embedders, self.settings.chunking)

@@ -86,8 +86,8 @@ async def examine(
         return f"{settings.answer.model} streamed a reply"
 
     checks = [
-        await run_check("bm25", bm25, "Check the disk under data_dir."),
-        await run_check("dense", dense, "Check that embedder.model is a model for retrieval."),
+        await run_check("bm25", bm25, "Check text.url or, without it, the disk under data_dir."),
+        await run_check("dense", dense, "Check vectors.url, and that embedder.model is a model for retrieval."),
         await run_check("reranker", reranker, "Check that reranker.model is a cross-encoder for ranking."),
         await run_check("policy", one_turn, policy_advice(settings)),
     ]

@@ -11,6 +11,7 @@ from hopscout.tools.fusion import RRF_K, fuse
 _FAST_MARGIN = 3.0  # logits below the best hit that still count as evidence
 _FAST_MOST_EVIDENCE = 10
 _KEPT_AHEAD = 3
+_HEAD = 6
 
 
 @dataclass(frozen=True)
@@ -40,13 +41,23 @@ def rank_together(rankings: Sequence[Sequence[Ranked]]) -> list[Ranked]:
     """Fuses rollouts by rank. What any of them chose as evidence is evidence, and comes first."""
     if len(rankings) == 1:
         return list(rankings[0])
-    scores = fuse([entry.chunk.id for entry in ranking] for ranking in rankings)
+    # Heads first: over whole lists, what all four put twentieth would beat what one alone put third.
+    scores = fuse([e.chunk.id for at, e in enumerate(ranking) if e.evidence or at < _HEAD] for ranking in rankings)
+    overall = fuse([entry.chunk.id for entry in ranking] for ranking in rankings)
     best: dict[str, Ranked] = {}
     for entry in sorted((entry for ranking in rankings for entry in ranking), key=lambda e: (not e.evidence, -e.score)):
         best.setdefault(entry.chunk.id, entry)
-    ordered = sorted(best.values(), key=lambda entry: (not entry.evidence, -scores[entry.chunk.id], entry.chunk.place))
+    ordered = sorted(
+        best.values(),
+        key=lambda entry: (
+            not entry.evidence,
+            -scores.get(entry.chunk.id, 0),
+            -overall[entry.chunk.id],
+            entry.chunk.place,
+        ),
+    )
     unanimous = len(rankings) / (RRF_K + 1)
-    return _descending(replace(entry, score=scores[entry.chunk.id] / unanimous) for entry in ordered)
+    return _descending(replace(entry, score=scores.get(entry.chunk.id, 0) / unanimous) for entry in ordered)
 
 
 def rank_after_fallback(fallback: Sequence[Ranked], failed: Sequence[Ranked]) -> list[Ranked]:

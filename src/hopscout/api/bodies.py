@@ -49,6 +49,10 @@ class Deleted(BaseModel):
     deleted: int
 
 
+class Repaired(BaseModel):
+    rebuilt: int
+
+
 class Dropped(BaseModel):
     dropped: str
 

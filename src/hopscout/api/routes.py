@@ -16,6 +16,7 @@ from hopscout.api.bodies import (
     ErrorReply,
     NoFields,
     Outcomes,
+    Repaired,
     SearchBody,
 )
 from hopscout.api.streaming import event_stream
@@ -107,6 +108,11 @@ async def delete_document(name: str, doc_id: str, service: CallersService) -> Ou
     if outcome.status == "not_found":
         raise no_document(name, doc_id)
     return outcome
+
+
+@router.post("/collections/{name}/repair")
+async def repair(name: str, body: NoFields, service: CallersService) -> Repaired:
+    return Repaired(rebuilt=await service.repair(name))
 
 
 @router.post("/doctor")

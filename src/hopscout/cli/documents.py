@@ -110,3 +110,17 @@ def collections(
         out.print(table, soft_wrap=False)
     else:
         err.print("No collections yet. Make one with: hopscout ingest PATH -c NAME")
+
+
+def repair(
+    context: typer.Context,
+    names: Annotated[list[str] | None, typer.Option("--collection", "-c", help="A collection. Default: all.")] = None,
+    config: Config = None,
+    url: Url = None,
+) -> None:
+    """Rebuild missing vectors from the text store, as after a restore. Safe while others search and write."""
+    with connect(context, config, url) as hopscout:
+        for name in names or [collection.name for collection in hopscout.collections()]:
+            with err.status(line(f"Checking {name}")):
+                rebuilt = hopscout.repair(name)
+            out.print(line(f"{name}: rebuilt the vectors of {counted(rebuilt, 'chunk')}"))

@@ -40,8 +40,9 @@ def serve(
 def demo(context: typer.Context, config: Config = None) -> None:
     """Start the whole system, index a small corpus, and watch multi-hop searches. Nothing is kept."""
     with tempfile.TemporaryDirectory(prefix="hopscout-demo-") as folder:
-        settings = load_settings(context, config, data_dir=folder, serve={"host": "127.0.0.1", "port": 0})
-        with _running(settings) as url, Client(url, settings=settings) as client:
+        scratch = {"data_dir": folder, "text": {"url": None}, "vectors": {"url": None}}  # never the user's stores
+        settings = load_settings(context, config, serve={"host": "127.0.0.1", "port": 0}, **scratch)
+        with _running(settings, show_logs=False) as url, Client(url, settings=settings) as client:
             out.print(f"Serving at {url}: {', '.join(name for name, _ in settings.deployments)}")
             report = client.ingest(harbour.CORPUS, "harbour")
             if report.failures:
@@ -54,7 +55,7 @@ def demo(context: typer.Context, config: Config = None) -> None:
 
 
 @contextmanager
-def _running(settings: Settings) -> Iterator[str]:
+def _running(settings: Settings, show_logs: bool = True) -> Iterator[str]:
     from hopscout.deployments.local import local_service
 
     def interrupt(*_: object) -> None:
@@ -67,7 +68,7 @@ def _running(settings: Settings) -> Iterator[str]:
         for number in _STOP_SIGNALS:
             if number != signal.SIGHUP or signal.getsignal(number) != signal.SIG_IGN:  # as under nohup
                 cleanup.callback(signal.signal, number, signal.signal(number, interrupt))
-        yield cleanup.enter_context(local_service(settings))
+        yield cleanup.enter_context(local_service(settings, show_logs))
 
 
 def _is_loopback(host: str) -> bool:

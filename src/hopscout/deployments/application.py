@@ -30,11 +30,17 @@ def build_application(settings: Settings, owned_since: float = 0) -> Any:
 
 
 def _options(stage: Stage) -> dict[str, Any]:
+    placement = {"accelerator_type": stage.accelerator_type, "resources": stage.resources}
+    reports_every_s = min(10, stage.autoscaling.look_back_period_s / 3)
     return {
-        "autoscaling_config": stage.autoscaling.model_dump(),
+        "autoscaling_config": stage.autoscaling.model_dump() | {"metrics_interval_s": reports_every_s},
+        "backpressure_config": {"retry_after_s": 1},
+        "max_replicas_per_node": stage.max_replicas_per_node,
         "max_ongoing_requests": stage.max_ongoing_requests,
         "max_queued_requests": stage.max_queued_requests,
-        "ray_actor_options": {"num_cpus": stage.num_cpus, "num_gpus": stage.num_gpus},
+        "ray_actor_options": {"num_cpus": stage.num_cpus, "num_gpus": stage.num_gpus}
+        | {name: value for name, value in placement.items() if value},
         "graceful_shutdown_wait_loop_s": 0.2,
+        "graceful_shutdown_timeout_s": stage.drain_s,
         "logging_config": {"log_level": "WARNING", "enable_access_log": False},
     }

@@ -15,7 +15,6 @@ from ray.serve.handle import DeploymentHandle
 from hopscout import telemetry
 from hopscout.deployments import metrics
 from hopscout.deployments.served import PING, Errand, Raised
-from hopscout.deployments.served import Served as Served
 from hopscout.errors import Overloaded, Unavailable
 
 # Calls that change nothing, so that a second replica may be asked when the first dies.

@@ -2,16 +2,19 @@
 
 import asyncio
 import logging
-from typing import Any, cast
+from typing import Any
 
 from fastapi import FastAPI
 from ray.serve.handle import DeploymentHandle
 
-from hopscout.agent.orchestrator import Orchestrator
+from hopscout.agent.orchestrator import LAST_CHECK_S, Orchestrator
 from hopscout.api.app import create_app
-from hopscout.assembly import create_answerer, local_caller, open_text_store, open_vector_store
+from hopscout.assembly import create_answerer, local_caller
 from hopscout.deployments.llm import ServedModel
-from hopscout.deployments.remote import Remote, Served
+from hopscout.deployments.metrics import count_request
+from hopscout.deployments.observing import observe
+from hopscout.deployments.remote import Remote
+from hopscout.deployments.served import Served
 from hopscout.errors import HopscoutError
 from hopscout.ingest.writer import Writer
 from hopscout.models.embedder import LocalEmbedders
@@ -21,6 +24,7 @@ from hopscout.policies.scout.policy import Planner, ScoutPolicy
 from hopscout.service import Service
 from hopscout.settings import Settings
 from hopscout.stores.dense import DenseSearch
+from hopscout.stores.factory import open_text_store, open_vector_store
 from hopscout.tools.retriever import Backends
 
 logger = logging.getLogger(__name__)
@@ -28,19 +32,21 @@ logger = logging.getLogger(__name__)
 _SWEEP_EVERY_S = 600
 
 
-def _proxy(handle: DeploymentHandle) -> Any:
-    return cast(Any, Remote(handle))
+def _reader(handle: DeploymentHandle, settings: Settings) -> Any:
+    return Remote(handle, patience_s=getattr(settings.deployments, handle.deployment_name).timeout_s)
 
 
 class Bm25Stage(Served):
     def __init__(self, settings: Settings) -> None:
-        super().__init__(open_text_store(settings.data_dir))
+        observe("bm25", settings.observability)
+        super().__init__(open_text_store(settings))
 
 
 class DenseStage(Served):
     # Serve awaits a constructor, so a replica takes no request before its model is loaded.
     async def __init__(self, settings: Settings) -> None:  # type: ignore[misc]
-        store = open_vector_store(settings.data_dir)
+        observe("dense", settings.observability)
+        store = open_vector_store(settings)
         embedders = LocalEmbedders(settings.embedder, settings.cache_dir)
         await embedders.get()
         super().__init__(DenseSearch(store, embedders), store)
@@ -48,6 +54,7 @@ class DenseStage(Served):
 
 class RerankerStage(Served):
     async def __init__(self, settings: Settings) -> None:  # type: ignore[misc]
+        observe("reranker", settings.observability)
         super().__init__(await LocalReranker(settings.reranker, settings.cache_dir).load())
 
 
@@ -55,6 +62,7 @@ class PolicyStage(Served):
     """scout's planner, or a relay to a model's URL that bounds the requests to it. vLLM has a stage of its own."""
 
     def __init__(self, settings: Settings) -> None:
+        observe("policy", settings.observability)
         super().__init__(Planner() if settings.policy.kind == "scout" else create_model(settings.policy))
 
 
@@ -67,9 +75,10 @@ class OrchestratorStage(Served):
         dense: DeploymentHandle,
         reranker: DeploymentHandle,
     ) -> None:
-        backends = Backends(_proxy(bm25), _proxy(dense), _proxy(reranker))
+        observe("orchestrator", settings.observability)
+        backends = Backends(_reader(bm25, settings), _reader(dense, settings), _reader(reranker, settings))
         driver = (
-            ScoutPolicy(_proxy(policy))
+            ScoutPolicy(_reader(policy, settings))
             if settings.policy.kind == "scout"
             else create_policy(settings, ServedModel(policy, settings.policy))
         )
@@ -78,8 +87,9 @@ class OrchestratorStage(Served):
 
 class WriterStage(Served):
     def __init__(self, settings: Settings, bm25: DeploymentHandle, dense: DeploymentHandle, since: float) -> None:
+        observe("writer", settings.observability)
         embedders = LocalEmbedders(settings.embedder, settings.cache_dir)
-        self._writer = Writer(_proxy(bm25), _proxy(dense), embedders, settings.chunking)
+        self._writer = Writer(_reader(bm25, settings), _reader(dense, settings), embedders, settings.chunking)
         self._sweeper = asyncio.create_task(self._sweep(since))
         super().__init__(self._writer)
 
@@ -100,7 +110,12 @@ class GatewayStage:
     def __init__(
         self, settings: Settings, orchestrator: DeploymentHandle, bm25: DeploymentHandle, writer: DeploymentHandle
     ) -> None:
-        self._service = Service(settings, _proxy(bm25), _proxy(orchestrator), _proxy(writer), local_caller(settings))
+        observe("gateway", settings.observability)
+        # After the deadline, a search still checks its sources and may write an answer.
+        grace_s = LAST_CHECK_S + (settings.answer.timeout_s if settings.answer.url else 0)
+        searcher: Any = Remote(orchestrator, grace_s=grace_s)
+        documents: Any = Remote(writer)
+        self._service = Service(settings, _reader(bm25, settings), searcher, documents, local_caller(settings))
 
     def __serve_build_asgi_app__(self) -> FastAPI:
-        return create_app(self._service)
+        return create_app(self._service, count_request)

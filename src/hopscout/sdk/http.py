@@ -115,6 +115,9 @@ class HttpBackend:
     async def delete_where(self, collection: str, filter: dict[str, Any] | None) -> int:
         return int((await self._call("DELETE", f"{_route(collection)}/documents", {"filter": filter}))["deleted"])
 
+    async def repair(self, collection: str) -> int:
+        return int((await self._call("POST", f"{_route(collection)}/repair", {}, patient=True))["rebuilt"])
+
     async def drop(self, collection: str) -> None:
         await self._call("DELETE", _route(collection))
 
@@ -135,9 +138,12 @@ class HttpBackend:
         half = len(documents) // 2
         return await self._post_documents(route, documents[:half]) + await self._post_documents(route, documents[half:])
 
-    async def _call(self, method: str, route: str, body: object = None, params: dict[str, Any] | None = None) -> Any:
+    async def _call(
+        self, method: str, route: str, body: object = None, params: dict[str, Any] | None = None, patient: bool = False
+    ) -> Any:
+        timeout = httpx.Timeout(None, connect=_CONNECT_TIMEOUT_S) if patient else self._http.timeout
         with self._reachable():
-            response = await self._http.request(method, route, params=params, **_json(body))
+            response = await self._http.request(method, route, params=params, timeout=timeout, **_json(body))
         await self._raise_for(response)
         try:
             return response.json()

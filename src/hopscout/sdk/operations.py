@@ -152,6 +152,10 @@ class Operations:
         """Delete a collection and everything in it."""
         await portal.arun(self._backend.drop(collection))
 
+    async def arepair(self, collection: str = DEFAULT_COLLECTION) -> int:
+        """Rebuild missing vectors from the text store, and return how many chunks needed it."""
+        return await portal.arun(self._backend.repair(collection))
+
     async def adoctor(self) -> list[Check]:
         """Try every configured part with a real call. A check that failed says what to change."""
         return await portal.arun(self._backend.doctor())
@@ -175,6 +179,7 @@ class Operations:
     documents = portal.blocking(adocuments)
     collections = portal.blocking(acollections)
     drop = portal.blocking(adrop)
+    repair = portal.blocking(arepair)
     doctor = portal.blocking(adoctor)
     close = portal.blocking(aclose)
 

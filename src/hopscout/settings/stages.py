@@ -26,6 +26,7 @@ class Stage(Section):
     autoscaling: Autoscaling = Autoscaling()
     max_ongoing_requests: PositiveInt = 32
     max_queued_requests: PositiveInt = 128
+    drain_s: PositiveFloat = 75  # for a replica that is leaving: past a search's default deadline
     num_cpus: NonNegativeFloat = 0.1
     num_gpus: NonNegativeFloat = 0
     accelerator_type: str | None = None

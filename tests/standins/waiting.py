@@ -1,0 +1,57 @@
+"""GPU stages that only wait. A word in the question says which one waits, and for how long."""
+
+import asyncio
+import re
+import time
+from pathlib import Path
+
+from hopscout.deployments.observing import observe
+from hopscout.deployments.served import Served
+from hopscout.models.batching import TokenBatcher
+from tests.standins.brains import HARMONY
+from tests.standins.models import OverlapReranker
+from tests.standins.vllm import Engine
+
+
+def seconds_asked(stage: str, text: str) -> float:
+    """ "rerank1500ms" asks the reranker for a second and a half."""
+    asked = re.search(rf"{stage}(\d+)ms", text)
+    return int(asked[1]) / 1000 if asked else 0
+
+
+class Reranker(Served):
+    """Notes each wait that begins or is cancelled. "infer" blocks a worker thread, as a model does."""
+
+    def __init__(self, settings):
+        observe("reranker", settings.observability)
+        super().__init__(self)
+        self._log = Path(settings.data_dir).parent / "reranker.log"
+        self._batcher = TokenBatcher("reranker", self._infer, workers=1, batch_tokens=1, max_queued=100)
+
+    async def score(self, pairs):
+        question = pairs[0][0]
+        if seconds := seconds_asked("rerank", question):
+            self._note(f"began {question}")
+            try:
+                await asyncio.sleep(seconds)
+            except asyncio.CancelledError:
+                self._note(f"cancelled {question}")
+                raise
+        await self._batcher.submit([seconds_asked("infer", question)], [1])
+        return await OverlapReranker().score(pairs)
+
+    def _infer(self, waits):
+        return [time.sleep(wait) for wait in waits]
+
+    def _note(self, line):
+        with self._log.open("a") as log:
+            log.write(line + "\n")
+
+
+class Vllm(Served):
+    def __init__(self):
+        super().__init__(self)
+
+    async def complete(self, body, rollout):
+        await asyncio.sleep(seconds_asked("policy", HARMONY.decode(body["prompt"])))
+        return await Engine().complete(body)
