@@ -16,6 +16,8 @@ from hopscout.stores.text.embedded import EmbeddedTextStore
 from hopscout.stores.vectors.edge import EdgeVectorStore
 from tests.standins.models import HashEmbedders
 
+CHUNKING = ChunkingSettings(max_tokens=32)
+
 
 @contextmanager
 def embedded_stores(folder: Path) -> Iterator[tuple[EmbeddedTextStore, EdgeVectorStore]]:
@@ -32,21 +34,23 @@ def paragraphs(word: str, count: int) -> str:
 
 
 class Desk:
-    def __init__(self, folder: Path, text: EmbeddedTextStore, vectors: EdgeVectorStore, name="notes") -> None:
-        self.folder, self.text, self.vectors, self.name = folder, text, vectors, name
+    def __init__(
+        self, folder: Path, text: EmbeddedTextStore, vectors: EdgeVectorStore, name="notes", tenant="default"
+    ) -> None:
+        self.folder, self.text, self.vectors, self.name, self.tenant = folder, text, vectors, name, tenant
         self.embedders = HashEmbedders()
-        self.writer = self.another_writer()
+        self.writer = Writer(text, vectors, self.embedders, CHUNKING)
 
     def another_writer(self) -> Writer:
-        return Writer(self.text, self.vectors, self.embedders, ChunkingSettings(max_tokens=32))
+        return Writer(self.text, self.vectors, self.embedders, CHUNKING)
 
     async def add(self, *records: dict, writer: Writer | None = None) -> list[str]:
         documents = [DocumentInput.parse(record) for record in records]
-        outcomes = await (writer or self.writer).add("default", self.name, documents)
+        outcomes = await (writer or self.writer).add(self.tenant, self.name, documents)
         return [outcome.status for outcome in outcomes]
 
     async def generation(self) -> Generation:
-        [generation] = await self.text.generations("default", [self.name])
+        [generation] = await self.text.generations(self.tenant, [self.name])
         return generation
 
     async def heads(self) -> dict[str, Head]:
@@ -68,6 +72,19 @@ class Desk:
         current = [chunk.id for head in (await self.heads()).values() for chunk in head.chunks()]
         assert sorted(await self.dense("anything")) == sorted(current)
         assert len(await self.text.chunks(Scope.for_writer(generation), current)) == len(current)
-        # Beneath the protocol, which would hide leftovers.
-        assert tantivy.Index.open(str(self.folder / "text" / generation.id)).searcher().num_docs == len(current)
+        assert self.rows(generation) == len(current)
         assert await self.text.intents(before=float("inf")) == []
+
+    async def assert_gone(self, generation: Generation) -> None:
+        assert await self.text.generations(self.tenant) == []
+        assert await self.text.list_heads(Scope.for_writer(generation), None, 1) == []
+        assert await self.dense("anything", generation=generation) == []
+        assert not self.holds(generation)
+        assert await self.text.intents(before=float("inf")) == []
+
+    def rows(self, generation: Generation) -> int:
+        """Counted beneath the protocol, which would hide leftovers."""
+        return tantivy.Index.open(str(self.folder / "text" / generation.id)).searcher().num_docs
+
+    def holds(self, generation: Generation) -> bool:
+        return (self.folder / "text" / generation.id).exists()

@@ -6,8 +6,12 @@ import pytest
 from hopscout.documents import DocumentPatch
 from hopscout.errors import CollectionNotFound, StorageError, Unavailable
 from hopscout.filters import parse_filter
+from hopscout.ingest import commit
+from hopscout.records import Selection
+from hopscout.scope import Scope
 from hopscout.settings import Limits
 from tests.ingest.desk import paragraphs
+from tests.ingest.faults import Crash, fail, intercept, pause
 
 OLD, NEW = {"id": "a", "text": paragraphs("old", 5)}, {"id": "a", "text": paragraphs("new", 3)}
 STEPS = [
@@ -19,45 +23,6 @@ STEPS = [
     "vectors.remove_versions",
     "text.clear_intent",
 ]
-
-
-class Crash(Exception):
-    pass
-
-
-def intercept(desk, step: str, action, after: bool = False) -> None:
-    """Runs `action` around the next call of a store's method."""
-    store_name, method = step.split(".")
-    store = getattr(desk, store_name)
-
-    async def once(*arguments):
-        delattr(store, method)
-        if not after:
-            await action()
-        result = await getattr(store, method)(*arguments)
-        if after:
-            await action()
-        return result
-
-    setattr(store, method, once)
-
-
-def fail(desk, step: str, error: Exception, after: bool = False) -> None:
-    async def throw():
-        raise error
-
-    intercept(desk, step, throw, after)
-
-
-def pause(desk, step: str) -> tuple[asyncio.Event, asyncio.Event]:
-    reached, resume = asyncio.Event(), asyncio.Event()
-
-    async def wait():
-        reached.set()
-        await resume.wait()
-
-    intercept(desk, step, wait)
-    return reached, resume
 
 
 async def test_five_chunks_replaced_by_one_sentence(desk):
@@ -150,6 +115,29 @@ async def test_racing_writers_leave_one_whole_version(desk):
     await desk.assert_tidy()
 
 
+async def test_replicas_that_write_and_delete_at_once_never_show_a_mixture(desk):
+    await desk.add(OLD, {**OLD, "id": "b"})
+    generation = await desk.generation()
+
+    async def replica(number):
+        writer = desk.another_writer()
+        for turn in range(3):
+            text = paragraphs(f"try{number}x{turn}", 2 + number)
+            statuses = await desk.add(*({"id": id, "text": text} for id in "ab"), writer=writer)
+            assert set(statuses) <= {"created", "replaced"}
+            if turn == number:
+                await writer.delete(generation, ["b"])
+
+    writing = asyncio.gather(*map(replica, range(3)))
+    while not writing.done():
+        chunks = await desk.text.search(Scope.for_writer(generation), "filler", 100, Selection())
+        assert len({chunk.version for chunk in chunks if chunk.doc_id == "a"}) == 1
+        assert len({chunk.version for chunk in chunks if chunk.doc_id == "b"}) <= 1
+        await asyncio.sleep(0.02)
+    await writing
+    await desk.assert_tidy()
+
+
 async def test_a_write_that_loses_a_race_keeps_the_winners_acl(desk):
     await desk.add(OLD)
     generation = await desk.generation()
@@ -211,18 +199,34 @@ async def test_the_sweeper_leaves_a_running_write_alone(desk):
     await desk.assert_tidy()
 
 
-async def assert_gone(desk, generation):
-    assert await desk.text.generations("default") == []
-    assert await desk.dense("old", generation=generation) == []
-    assert not (desk.folder / "text" / generation.id).exists()
-    assert await desk.text.intents(before=float("inf")) == []
+async def test_with_no_owner_the_sweeper_waits_out_its_grace_period(desk, monkeypatch):
+    await desk.add(OLD)
+    fail(desk, "text.swap_heads", Crash())
+    with pytest.raises(Crash):
+        await desk.add(NEW)
+    sweeper = desk.another_writer().committer
+    await sweeper.sweep()
+    assert desk.rows(await desk.generation()) == 5 + 3
+    monkeypatch.setattr(commit, "ABANDONED_AFTER_S", 0)
+    await asyncio.gather(sweeper.sweep(), desk.writer.committer.sweep())
+    await desk.assert_tidy()
+
+
+async def test_a_write_too_slow_for_the_grace_period_gives_up(desk, monkeypatch):
+    await desk.add(OLD)
+    monkeypatch.setattr(commit, "ABANDONED_AFTER_S", 0)
+    with pytest.raises(Unavailable, match="nothing was changed"):
+        await desk.add(NEW)
+    await desk.writer.committer.sweep()
+    assert (await desk.heads())["a"].text == OLD["text"]
+    await desk.assert_tidy()
 
 
 async def test_a_dropped_name_starts_afresh(desk):
     await desk.add(OLD)
     generation = await desk.generation()
     await desk.writer.drop(generation)
-    await assert_gone(desk, generation)
+    await desk.assert_gone(generation)
     assert await desk.add(NEW) == ["created"]
     await desk.assert_tidy()
 
@@ -234,7 +238,7 @@ async def test_the_sweeper_finishes_a_drop_that_crashed(desk):
     with pytest.raises(Crash):
         await desk.writer.drop(generation)
     await desk.writer.committer.sweep(dead_before=time.time())
-    await assert_gone(desk, generation)
+    await desk.assert_gone(generation)
 
 
 @pytest.mark.parametrize("step", STEPS[:4])
@@ -244,4 +248,4 @@ async def test_a_write_overtaken_by_a_drop_fails_and_leaves_nothing(desk, step):
     intercept(desk, step, lambda: desk.writer.drop(generation))
     with pytest.raises(CollectionNotFound, match="dropped during the write"):
         await desk.add(NEW)
-    await assert_gone(desk, generation)
+    await desk.assert_gone(generation)

@@ -10,6 +10,8 @@ from hopscout.records import new_id
 from hopscout.settings.stores import TextSettings, VectorSettings
 from tests.conftest import SERVER_URLS
 
+KINDS = ("catalog", "intents", "heads", "chunks")
+
 
 def admin(url: str) -> httpx.Client:
     return httpx.Client(base_url=url, timeout=120, trust_env=False)

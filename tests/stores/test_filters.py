@@ -134,6 +134,15 @@ async def test_the_largest_filter_allowed_runs(shelf):
     assert await shelf.keyword(scope, "tide") == await shelf.dense(scope, "tide") == ids(heads[1])
 
 
+async def test_the_deepest_filter_allowed_runs(shelf):
+    heads = [shelf.head(name, "tide", metadata={"name": name}) for name in ("a", "z")]
+    await shelf.put(*heads)
+    source = {"name": {"$gt": "m", "$ne": "n"}, "other": {"$ne": 0}}
+    for level in range(7):
+        source = {"$or": [source, {"name": f"m{level}"}], "name": {"$gte": "a"}}
+    await shelf.assert_reads(shelf.scope(filter=source), "tide", heads, heads[1:])
+
+
 @pytest.mark.parametrize(
     ("source", "message"),
     [

@@ -79,6 +79,7 @@ class HnswSettings(Section):
     m: int = Field(default=16, ge=4, le=128)
     ef_construct: int = Field(default=100, ge=4)
     ef: PositiveInt = 128  # at search time
+    acorn: bool = False
     on_disk: bool = False
 
 

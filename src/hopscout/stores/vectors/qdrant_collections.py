@@ -49,7 +49,9 @@ class Collection:
 def search_params(settings: VectorSettings) -> models.SearchParams:
     rescoring = models.QuantizationSearchParams(rescore=True, oversampling=settings.oversampling)
     return models.SearchParams(
-        hnsw_ef=settings.hnsw.ef, quantization=None if settings.quantization == "none" else rescoring
+        hnsw_ef=settings.hnsw.ef,
+        acorn=models.AcornSearchParams(enable=settings.hnsw.acorn),
+        quantization=None if settings.quantization == "none" else rescoring,
     )
 
 

@@ -34,8 +34,12 @@ class Catalog:
 
     async def create(self, generation: Generation) -> Generation:
         dedicated = generation.tenant in self._settings.dedicated_tenants
-        indexes = [*(self.index(kind, generation, dedicated) for kind in ("heads", "chunks")), self._intents]
-        await asyncio.gather(*(prepare(self._cluster, index, self._settings) for index in (*indexes, self._entries)))
+        records = [self.index(kind, generation, dedicated) for kind in ("heads", "chunks")]
+        in_use = await self._in_use(generation.tenant, dedicated)
+        await asyncio.gather(
+            *(prepare(self._cluster, index, self._settings, in_use) for index in records),
+            *(prepare(self._cluster, index, self._settings, in_use=False) for index in (self._intents, self._entries)),
+        )
         source = {"tenant": generation.tenant, "name": generation.name, "dedicated": dedicated}
         action: list[Json] = [{"create": self.address(generation)}, {**source, "entry": dump_generation(generation)}]
         while True:  # the winner may be dropped before it is read
@@ -76,6 +80,16 @@ class Catalog:
             await self._cluster.refresh(self._intents.name)
         body = {"query": {"range": {"began": {"lt": min(before, 1e18)}}}, "sort": ["began", "id"]}
         return [load_intent(hit["_source"]["intent"]) for hit in await self._all(self._intents, body)]
+
+    async def _in_use(self, tenant: str, dedicated: bool) -> bool:
+        neighbours = [{"term": {"dedicated": dedicated}}, *([{"term": {"tenant": tenant}}] if dedicated else [])]
+        try:
+            found = await self._cluster.search(
+                [self._entries.name], {"query": {"bool": {"filter": neighbours}}, "size": 1}
+            )
+        except MissingIndex:
+            return False
+        return bool(found["hits"])
 
     def _address(self, tenant: str, name: str) -> Json:
         return {"_index": self._entries.name, "_id": digest(tenant, name)}

@@ -159,7 +159,7 @@ def _connect(settings: TextSettings) -> AsyncOpenSearch:
 
 
 def _lines(*objects: Json) -> str:
-    return "".join(json.dumps(each, separators=(",", ":")) + "\n" for each in objects)
+    return "".join(json.dumps(each, ensure_ascii=False, separators=(",", ":")) + "\n" for each in objects)
 
 
 def _check_shards(reply: Json) -> None:

@@ -18,7 +18,7 @@ _SORTED = {"type": "keyword"}
 _KEYWORD = {"type": "keyword", "doc_values": False}
 _SCOPE = dict.fromkeys(("generation", "readers", "terms", "ordered"), _KEYWORD)
 _FIELDS: dict[str, Json] = {
-    "catalog": {"tenant": _KEYWORD, "name": _SORTED},
+    "catalog": {"tenant": _KEYWORD, "name": _SORTED, "dedicated": {"type": "boolean"}},
     "intents": {"id": _SORTED, "began": {"type": "double"}},
     "heads": {**_SCOPE, "doc_id": _SORTED, "version": _SORTED},
     "chunks": {
@@ -51,7 +51,7 @@ class Index:
         return cls(kind, f"{prefix}-{kind}" if tenant is None else f"{prefix}-{kind}-{digest(tenant)}")
 
 
-async def prepare(cluster: Cluster, index: Index, settings: TextSettings) -> None:
+async def prepare(cluster: Cluster, index: Index, settings: TextSettings, in_use: bool) -> None:
     """Creates the index unless it is there, and refuses one of a newer format."""
 
     async def check() -> None:
@@ -63,6 +63,8 @@ async def prepare(cluster: Cluster, index: Index, settings: TextSettings) -> Non
     try:
         await check()
     except MissingIndex:
+        if in_use:  # a new one would turn its collections' errors into empty results
+            raise
         try:
             await cluster.request("PUT", f"/{index.name}-v{FORMAT_VERSION}", _definition(index, settings), write=True)
         except StorageError as error:

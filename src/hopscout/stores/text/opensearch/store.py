@@ -81,16 +81,15 @@ class OpenSearchTextStore(CheckedReads[Chunk]):
         index = await self._home("heads", generation)
         addresses = [{"_index": index, "_id": head_id(generation.id, swap.doc_id)} for swap in swaps]
         before = await self._versions(generation, addresses)
-        won = [_version(stored) == swap.expected for swap, stored in zip(swaps, before, strict=True)]
-        due = [n for n, swap in enumerate(swaps) if won[n] and (swap.head or swap.expected)]
+        ready = [_version(stored) == swap.expected for swap, stored in zip(swaps, before, strict=True)]
+        due = [n for n, swap in enumerate(swaps) if ready[n] and (swap.head or swap.expected)]
         actions = (_swap_action(swaps[n], addresses[n], before[n]) for n in due)
-        for n, applied in zip(due, await self._cluster.bulk(actions, refresh=True), strict=True):
-            won[n] = applied
+        applied = dict(zip(due, await self._cluster.bulk(actions, refresh=True), strict=True))
         # Read again, for a drop that came meanwhile, and for a swap that was sent twice and lost to itself.
-        after = await self._versions(generation, addresses)
+        after = map(_version, await self._versions(generation, addresses))
         return [
-            won[n] or (swap.head is not None and _version(after[n]) == swap.head.version)
-            for n, swap in enumerate(swaps)
+            applied.get(n) or (now == swap.head.version if swap.head else ready[n] and now is None)
+            for n, (swap, now) in enumerate(zip(swaps, after, strict=True))
         ]
 
     async def remove_versions(self, generation: Generation, versions: Sequence[str]) -> None:
