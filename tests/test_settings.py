@@ -60,5 +60,5 @@ def leaves(model):
 
 
 def test_every_setting_is_documented():
-    pages = "".join((ROOT / "docs" / page).read_text() for page in ("settings.md", "context1.md", "chat.md"))
+    pages = "".join(page.read_text() for page in (ROOT / "docs").glob("*.md"))
     assert set(leaves(Settings())) <= set(re.findall(r"\w+", " ".join(re.findall(r"`([^`\n]+)`", pages))))

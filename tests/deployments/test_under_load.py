@@ -173,14 +173,13 @@ def test_a_search_is_one_trace_with_a_span_for_each_turn_and_call_and_one_log_li
 
 
 def test_every_metric_of_the_dashboard_and_the_alerts_is_exported(service):
-    # Some counters appear only once they have counted: a retry, and a prune, which scout makes in a fallback.
+    # Some counters appear only once they have counted: here a retry and a prune; above, the rest.
     with ThreadPoolExecutor(1) as pool:
         retried = pool.submit(search, service, "boat rerank1000ms retry")
         assert eventually(lambda: noted(service, "began boat rerank1000ms retry"))
         replicas_in(service.folder)["reranker"][0].kill()
         assert retried.result().json()["sources"]
-    service.client.add([{"id": "lead", "text": "The tug is Old Faithful."}, {"id": "x", "text": "A tug of war."}])
-    eventually(lambda: service.client.search("Which tug is it? policy9000ms", timeout_s=4).pruned_docs, within_s=30)
+    assert service.client.search("tidy boat").pruned_docs
 
     files = (ROOT / "cluster" / name for name in ("grafana-dashboard.json", "alerts.yaml"))
     named = {name for file in files for name in re.findall(r"\bray_(?:hopscout|serve)_\w+", file.read_text())}

@@ -1,8 +1,11 @@
 """The faces are tested with the real default models. The HTTP app runs under uvicorn here, with no cluster."""
 
+import logging
 import socket
+import sys
 import threading
 from contextlib import contextmanager
+from dataclasses import dataclass
 
 import pytest
 import uvicorn
@@ -10,6 +13,7 @@ import uvicorn
 from hopscout import Client, SearchAgent, Settings
 from hopscout.api.app import create_app
 from hopscout.assembly import InProcess
+from hopscout.cli.main import main
 from hopscout.sdk import portal
 
 
@@ -42,3 +46,26 @@ def hopscout(request, tmp_path_factory):
         face = SearchAgent(data_dir=tmp_path_factory.mktemp("embedded"))
     with face:
         yield face
+
+
+@dataclass
+class Run:
+    status: int
+    out: str
+    err: str
+
+
+@pytest.fixture
+def cli(tmp_path, monkeypatch, capsys):
+    monkeypatch.setenv("HOPSCOUT_DATA_DIR", str(tmp_path / "data"))
+    monkeypatch.chdir(tmp_path)
+    for attribute in ("handlers", "propagate", "level"):  # the command sets these for its process
+        monkeypatch.setattr(logging.getLogger("hopscout"), attribute, getattr(logging.getLogger("hopscout"), attribute))
+
+    def run(*arguments):
+        monkeypatch.setattr(sys, "argv", ["hopscout", *map(str, arguments)])
+        with pytest.raises(SystemExit) as ending:
+            main()
+        return Run(ending.value.code, *capsys.readouterr())
+
+    return run

@@ -1,35 +1,8 @@
 import json
-import logging
-import sys
-from dataclasses import dataclass
 
 import pytest
 
 from hopscout import demo
-from hopscout.cli.main import main
-
-
-@dataclass
-class Run:
-    status: int
-    out: str
-    err: str
-
-
-@pytest.fixture
-def cli(tmp_path, monkeypatch, capsys):
-    monkeypatch.setenv("HOPSCOUT_DATA_DIR", str(tmp_path / "data"))
-    monkeypatch.chdir(tmp_path)
-    for attribute in ("handlers", "propagate", "level"):  # the command sets these for its process
-        monkeypatch.setattr(logging.getLogger("hopscout"), attribute, getattr(logging.getLogger("hopscout"), attribute))
-
-    def run(*arguments):
-        monkeypatch.setattr(sys, "argv", ["hopscout", *map(str, arguments)])
-        with pytest.raises(SystemExit) as ending:
-            main()
-        return Run(ending.value.code, *capsys.readouterr())
-
-    return run
 
 
 def write_lines(path, records):

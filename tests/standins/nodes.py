@@ -1,6 +1,6 @@
 """The real application on several local Ray nodes, with stand-ins for the models.
 
-python -m tests.standins.nodes SETTINGS_FILE     writes the URL to a file beside it, and serves until standard input closes
+python -m tests.standins.nodes SETTINGS_FILE     serves until standard input closes; the URL goes to the file `url`
 """
 
 import logging

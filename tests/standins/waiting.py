@@ -8,13 +8,13 @@ from pathlib import Path
 from hopscout.deployments.observing import observe
 from hopscout.deployments.served import Served
 from hopscout.models.batching import TokenBatcher
-from tests.standins.brains import HARMONY
+from tests.standins.brains import HARMONY, Calls, searcher
 from tests.standins.models import OverlapReranker
 from tests.standins.vllm import Engine
 
 
 def seconds_asked(stage: str, text: str) -> float:
-    """ "rerank1500ms" asks the reranker for a second and a half."""
+    """The word rerank1500ms asks the reranker for a second and a half."""
     asked = re.search(rf"{stage}(\d+)ms", text)
     return int(asked[1]) / 1000 if asked else 0
 
@@ -48,10 +48,16 @@ class Reranker(Served):
             log.write(line + "\n")
 
 
+def tidy_searcher(seen):
+    if "tidy" in seen.question and len(seen.rounds) == 1:
+        return Calls([("prune_chunks", {"chunk_ids": list(seen.hits)[-1:]})])
+    return searcher(seen)
+
+
 class Vllm(Served):
     def __init__(self):
         super().__init__(self)
 
     async def complete(self, body, rollout):
         await asyncio.sleep(seconds_asked("policy", HARMONY.decode(body["prompt"])))
-        return await Engine().complete(body)
+        return await Engine(tidy_searcher).complete(body)

@@ -33,7 +33,7 @@ def create_app(service: Service, on_request: OnRequest = lambda handler, status:
         """Fails while the text store does not answer: no request can succeed without it."""
         try:
             async with asyncio.timeout(_READY_WITHIN_S):
-                await service.text.generations(service.caller.tenant, [])
+                await service.text.generations(service.caller.tenant, ["any"])
         except TimeoutError:
             raise Unavailable("The text store did not answer in time") from None
         return Health()
