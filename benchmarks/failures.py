@@ -56,8 +56,9 @@ async def sabotage(nodes: Nodes, opensearch: OpenSearch) -> list[tuple[float, st
         os.kill(victim, signal.SIGKILL)
         await until(lambda s=stage, dead=victim: len({r["pid"] for r in nodes.replicas()[s]} - {dead}) == 2)
     begin("kill a worker node")
+    doomed = nodes.workers[0].node_id
     await asyncio.to_thread(nodes.cluster.remove_node, nodes.workers[0], allow_graceful=False)
-    await until(lambda: all(len(found) == 1 for found in nodes.replicas().values()))
+    await until(lambda: all(r["node_id"] != doomed for found in nodes.replicas().values() for r in found))
     await asyncio.sleep(25)  # so that the searches which met the dead node end before the next phase
     begin("restart OpenSearch")
     await asyncio.to_thread(opensearch.run, "stop")

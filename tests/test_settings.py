@@ -44,6 +44,11 @@ def test_a_bad_variable_is_named(monkeypatch, variable, value, cause):
         Settings.load()
 
 
+def test_a_section_that_is_commented_out_keeps_its_defaults(tmp_path):
+    (tmp_path / "s.yaml").write_text("search:\n  # timeout_s: 3\n")
+    assert Settings.load(tmp_path / "s.yaml") == Settings()
+
+
 def test_kubernetes_service_links_are_not_settings(monkeypatch):
     monkeypatch.setenv("HOPSCOUT_SERVICE_HOST", "127.0.0.1")
     monkeypatch.setenv("HOPSCOUT_PORT_8000_TCP_ADDR", "127.0.0.1")

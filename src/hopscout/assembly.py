@@ -1,5 +1,6 @@
 """Builds the parts from settings. Serve puts each in a deployment; a script keeps them in one process."""
 
+import asyncio
 import threading
 from contextlib import suppress
 from typing import ClassVar
@@ -12,7 +13,7 @@ from hopscout.models.embedder import LocalEmbedders
 from hopscout.models.reranker import LocalReranker
 from hopscout.policies.factory import close_policy, create_policy
 from hopscout.policies.scout.policy import ScoutPolicy
-from hopscout.scope import Caller
+from hopscout.scope import Caller, Scope
 from hopscout.service import Service
 from hopscout.settings import Settings
 from hopscout.stores.dense import DenseSearch
@@ -83,7 +84,11 @@ class InProcess:
         reranker = LocalReranker(settings.reranker, settings.cache_dir)
         backends = Backends(stores.text, DenseSearch(stores.vectors, embedders), reranker)
         self._writer = Writer(stores.text, stores.vectors, embedders, settings.chunking)
-        orchestrator = Orchestrator(backends, self._policy, ScoutPolicy(), settings, self._answerer)
+
+        async def load_models(scope: Scope) -> None:
+            await asyncio.gather(reranker.load(), *(embedders.get(each.embedder) for each in scope.generations))
+
+        orchestrator = Orchestrator(backends, self._policy, ScoutPolicy(), settings, self._answerer, load_models)
         self.service = Service(settings, stores.text, orchestrator, self._writer, local_caller(settings))
 
     async def recover(self) -> None:

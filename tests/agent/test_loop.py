@@ -1,8 +1,10 @@
 import asyncio
+from dataclasses import replace
 
 import pytest
 
 from hopscout import LimitExceeded, Unavailable
+from hopscout.agent.orchestrator import Orchestrator
 from hopscout.calls import GrepCorpus, PruneChunks, ReadDocument, SearchCorpus
 from hopscout.requests import SearchRequest
 from hopscout.rollout import Act, Choice, Finish
@@ -75,6 +77,15 @@ async def test_the_deadline_returns_the_evidence_so_far(core):
     result = await core.search(None, service=service, timeout_s=2)
     assert (result.stop_reason, result.degraded) == ("deadline", ["deadline"])
     assert [source.doc_id for source in result.sources] == ["ferry-07"]
+
+
+async def test_loading_the_models_does_not_use_up_the_deadline(core):
+    async def slowly(scope):
+        await asyncio.sleep(1.6)
+
+    searcher = Orchestrator(core.backends, ScriptedPolicy([]), ScriptedPolicy([]), core.settings, load_models=slowly)
+    result = await core.search(None, service=replace(core.service(), searcher=searcher), effort="fast", timeout_s=1.5)
+    assert result.sources and not result.degraded
 
 
 async def test_a_fast_search_has_a_deadline_too(core):

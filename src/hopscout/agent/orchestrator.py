@@ -3,7 +3,7 @@
 import asyncio
 import logging
 import time
-from collections.abc import AsyncGenerator
+from collections.abc import AsyncGenerator, Awaitable, Callable
 from contextlib import closing
 
 from hopscout import telemetry
@@ -28,11 +28,18 @@ LAST_CHECK_S = 10  # the check of the sources runs even after the deadline, but 
 
 class Orchestrator:
     def __init__(
-        self, backends: Backends, policy: Policy, fallback: Policy, settings: Settings, answerer: Answerer | None = None
+        self,
+        backends: Backends,
+        policy: Policy,
+        fallback: Policy,
+        settings: Settings,
+        answerer: Answerer | None = None,
+        load_models: Callable[[Scope], Awaitable[None]] | None = None,
     ) -> None:
         self._backends = backends
         self._efforts = Efforts(policy, fallback, settings)
         self._answerer = answerer
+        self._load_models = load_models
         self._settings = settings
 
     async def search(self, scope: Scope, request: SearchRequest) -> SearchResult:
@@ -54,6 +61,9 @@ class Orchestrator:
         return await examine(self._backends, policy, self._answerer, self._settings, scope, question, doc_id)
 
     async def _search(self, scope: Scope, request: SearchRequest, emit: Emit) -> SearchResult:
+        if self._load_models:  # in a script, where a first search may have to download them
+            await self._load_models(scope)
+            telemetry.deadline.set(None)  # so its time starts now
         with telemetry.span("search", tenant=scope.caller.tenant, effort=request.effort.value) as span:
             result = await self._find(scope, request, emit)
             summary = _summary(result)

@@ -1,5 +1,6 @@
 """The hopscout command. Results go to standard output, progress to standard error."""
 
+import io
 import sys
 from typing import Annotated
 
@@ -44,6 +45,8 @@ app.command()(doctoring.doctor)
 
 def main() -> None:
     show_log()
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(errors="backslashreplace")  # for a terminal that lacks a character
     try:
         app(prog_name="hopscout")
     except HopscoutError as error:

@@ -4,6 +4,6 @@ from pathlib import Path
 
 CORPUS = Path(__file__).with_name("harbour.jsonl")
 QUESTIONS = (
-    "In which town is the firm based that inspects the ferry on the Skarvøy route?",
+    "Where is the head office of the company that inspects the vessel on the Skarvøy route?",
     "Who approved the purchase of the part that failed when the Lyngholm crossing was cancelled?",
 )

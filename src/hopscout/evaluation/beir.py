@@ -1,6 +1,7 @@
 """Reads a folder in BEIR's layout: corpus.jsonl, queries.jsonl, and qrels.tsv or qrels/test.tsv."""
 
 import csv
+import math
 from collections import defaultdict
 from dataclasses import dataclass
 from pathlib import Path
@@ -9,6 +10,7 @@ from hopscout.errors import InvalidInput
 from hopscout.ingest.readers import json_object, numbered_lines, read_text
 from hopscout.settings import Limits
 
+_COLUMNS = ("query-id", "corpus-id", "score")
 _QRELS = ("qrels.tsv", "qrels/test.tsv", "qrels/dev.tsv", "qrels/train.tsv")
 
 
@@ -61,16 +63,24 @@ def _read_queries(path: Path, limits: Limits) -> dict[str, str]:
 
 
 def _read_qrels(path: Path, limits: Limits) -> dict[str, set[str]]:
+    rows = [
+        (number, [cell.strip() for cell in next(csv.reader([line], delimiter="\t"))])
+        for number, line in _lines(path, limits)
+    ]
+    header = [cell.lower().replace("_", "-") for cell in rows[0][1]] if rows else []
+    columns = [header.index(name) for name in _COLUMNS] if set(_COLUMNS) <= set(header) else [0, 1, 2]
     gold = defaultdict(set)
-    rows = [(number, next(csv.reader([line], delimiter="\t"))) for number, line in _lines(path, limits)]
     for position, (number, row) in enumerate(rows):
         try:
-            query_id, doc_id, score = (cell.strip() for cell in row[:3])
-            if float(score) > 0:
-                gold[query_id].add(doc_id)
-        except ValueError:
-            if position > 0 or len(row) < 3:  # the first row may be the header
-                raise InvalidInput(
-                    f"{path}, line {number}: expected a query id, a document id and a score, with tabs between"
-                ) from None
+            query_id, doc_id, score = (row[column] for column in columns)
+            if not (query_id and doc_id and math.isfinite(float(score))):
+                raise ValueError
+        except (ValueError, IndexError):
+            if position == 0 and len(row) >= len(_COLUMNS):
+                continue  # the header
+            raise InvalidInput(
+                f"{path}, line {number}: expected a query id, a document id and a score, with tabs between"
+            ) from None
+        if float(score) > 0:
+            gold[query_id].add(doc_id)
     return dict(gold)
