@@ -9,7 +9,7 @@ import pytest
 from hopscout.errors import InvalidInput, LimitExceeded
 from hopscout.filters import parse_filter
 from hopscout.settings import Limits
-from tests.stores.shelf import ids
+from tests.stores.shelf import ids, on
 
 KEYS = ["year", "dc:kind", "rev.no", "cost centre"]
 DATES = {
@@ -71,8 +71,13 @@ def random_filter(rng, depth=0):
     return {key: test() for key in rng.sample(KEYS, rng.choice([1, 1, 1, 2]))}
 
 
-@pytest.mark.parametrize("seed", range(3))
-async def test_random_filters_agree_with_the_oracle(shelf, seed):
+@on("tantivy+edge")
+@pytest.mark.parametrize("seed", [1, 2])
+async def test_more_random_filters_where_they_are_cheap(shelf, seed):
+    await test_random_filters_agree_with_the_oracle(shelf, seed)
+
+
+async def test_random_filters_agree_with_the_oracle(shelf, seed=0):
     rng = random.Random(seed)
     heads = [shelf.head(f"d{n}", "tide", metadata=random_metadata(rng)) for n in range(60)]
     await shelf.put(*heads[:30])

@@ -4,6 +4,7 @@ import random
 
 import pytest
 
+from hopscout.records import Swap
 from tests.stores.shelf import EVERYTHING, ids, on, text_only
 
 
@@ -111,13 +112,28 @@ async def test_one_write_takes_1500_wide_vectors(shelf):
     assert len(await wide.vectors.vectors(wide.scope(), ids(head))) == 1500
 
 
+def many(shelf):
+    return [shelf.head(f"d{n}", f"tide{n}", metadata={"kept": n > 0}) for n in range(70_001)]
+
+
 @pytest.mark.slow
-@on("tantivy+edge", "opensearch+edge", "tantivy+qdrant")  # local mode is no engine, and the stand-in is Edge
+@text_only
 async def test_a_filter_may_match_70000_documents(shelf):
-    big = await shelf.sibling("big", dimension=4)
-    await big.put(*(big.head(f"d{n}", f"tide{n}", metadata={"kept": n > 0}) for n in range(70_001)))
-    scope = big.scope(filter={"kept": True})
-    found = await big.text.search(scope, "tide0 tide70000", 5, EVERYTHING)
+    heads = many(shelf)
+    await shelf.text.put_chunks(shelf.generation, [chunk for head in heads for chunk in head.chunks()])
+    assert all(await shelf.text.swap_heads(shelf.generation, [Swap(head.doc_id, None, head) for head in heads]))
+    scope = shelf.scope(filter={"kept": True})
+    found = await shelf.text.search(scope, "tide0 tide70000", 5, EVERYTHING)
     assert [chunk.doc_id for chunk in found] == ["d70000"]
-    assert len(await big.dense(scope, "tide", 5)) == 5
-    assert await big.text.count_documents(scope) == 70_000
+    assert await shelf.text.count_documents(scope) == 70_000
+
+
+@pytest.mark.slow
+@on("tantivy+edge", "tantivy+qdrant")  # local mode is no engine, and the stand-in is Edge
+async def test_a_filter_may_match_70000_vectors(shelf):
+    big = await shelf.sibling("big", dimension=4)
+    chunks = [chunk for head in many(big) for chunk in head.chunks()]
+    await big.vectors.put(big.generation, chunks, [[1 - n / 100_000, 0, 0, 0] for n in range(len(chunks))])
+    nearest = await big.vectors.nearest(big.scope(filter={"kept": True}), [1, 0, 0, 0], 5, EVERYTHING)
+    assert len(nearest) == 5
+    assert chunks[0].id not in nearest
