@@ -5,7 +5,6 @@ python -m benchmarks.load http://127.0.0.1:8000 QUERIES.jsonl -c NAME --rate 2 -
 
 import argparse
 import asyncio
-import ipaddress
 import json
 import time
 from collections import Counter
@@ -17,6 +16,8 @@ from urllib.parse import urlsplit
 
 import aiohttp
 import numpy as np
+
+from hopscout.settings.values import is_loopback
 
 MOST_REQUESTS = 100_000
 MOST_SECONDS = 3600
@@ -42,7 +43,7 @@ async def generate(
     timeout_s: float = 90,
     stop: asyncio.Event | None = None,
 ) -> list[Reply]:
-    if not _is_loopback(urlsplit(url).hostname or ""):
+    if not is_loopback(urlsplit(url).hostname or ""):
         raise ValueError("The load generator aims at this machine only: use 127.0.0.1")
     if not (rate > 0 and 0 < seconds <= MOST_SECONDS and rate * seconds <= MOST_REQUESTS):
         raise ValueError(f"A run takes at most {MOST_SECONDS} s and {MOST_REQUESTS:,} requests")
@@ -99,13 +100,6 @@ def summarize(replies: list[Reply], seconds: float, skip_s: float = 0) -> dict[s
 def _percentiles(replies: list[Reply]) -> dict[str, int]:
     seconds = [reply.seconds for reply in replies]
     return {f"p{p}": round(np.percentile(seconds, p) * 1000) for p in (50, 95, 99)} if seconds else {}
-
-
-def _is_loopback(host: str) -> bool:
-    try:
-        return ipaddress.ip_address(host).is_loopback
-    except ValueError:
-        return host == "localhost"
 
 
 def searches(queries: Path, collection: str, effort: str) -> Request:

@@ -1,7 +1,6 @@
 """A client for an OpenAI-compatible server: JSON calls and event streams, with bounded retries."""
 
 import asyncio
-import ipaddress
 import json
 import os
 import random
@@ -16,6 +15,7 @@ from httpx_sse import EventSource
 
 from hopscout.errors import ConfigError, Unavailable
 from hopscout.settings.policy import EndpointSettings
+from hopscout.settings.values import is_loopback
 from hopscout.text import encodable, shorten
 
 Json = dict[str, Any]
@@ -52,7 +52,7 @@ class Endpoint:
             headers={"Authorization": f"Bearer {self._key}"} if self._key else None,
             timeout=None,  # ours covers the whole request, which httpx's does not
             # A transport of our own turns proxies off, and still reads SSL_CERT_FILE.
-            transport=httpx.AsyncHTTPTransport() if _is_loopback(httpx.URL(settings.url).host) else None,
+            transport=httpx.AsyncHTTPTransport() if is_loopback(httpx.URL(settings.url).host) else None,
         )
 
     def __repr__(self) -> str:
@@ -165,13 +165,6 @@ def _read_key(variable: str | None) -> str | None:
     if not (key.isascii() and key.isprintable()):
         raise ConfigError(f"{variable} holds characters that no key has")
     return key
-
-
-def _is_loopback(host: str) -> bool:
-    try:
-        return ipaddress.ip_address(host).is_loopback
-    except ValueError:
-        return host == "localhost"
 
 
 def _retry_after(response: httpx.Response) -> float:

@@ -1,6 +1,5 @@
 """The commands that start a service: serve and demo."""
 
-import ipaddress
 import signal
 import tempfile
 from collections.abc import Iterator
@@ -16,6 +15,7 @@ from hopscout.cli.terminal import counted, err, line, out
 from hopscout.errors import HopscoutError
 from hopscout.sdk.client import Client
 from hopscout.settings import Settings
+from hopscout.settings.values import is_loopback
 
 _STOP_SIGNALS = (signal.SIGINT, signal.SIGTERM, signal.SIGHUP)
 
@@ -29,7 +29,7 @@ def serve(
     """Serve the HTTP API on Ray Serve, until Ctrl-C."""
     address = {name: value for name, value in (("host", host), ("port", port)) if value is not None}
     settings = load_settings(context, config, serve=address)
-    if not _is_loopback(settings.serve.host):
+    if not is_loopback(settings.serve.host):
         err.print(line((f"Anyone who can reach {settings.serve.host} can read and change every collection.", "yellow")))
     with suppress(KeyboardInterrupt), _running(settings) as url:
         out.print(f"Serving at {url}")
@@ -69,10 +69,3 @@ def _running(settings: Settings, show_logs: bool = True) -> Iterator[str]:
             if number != signal.SIGHUP or signal.getsignal(number) != signal.SIG_IGN:  # as under nohup
                 cleanup.callback(signal.signal, number, signal.signal(number, interrupt))
         yield cleanup.enter_context(local_service(settings, show_logs))
-
-
-def _is_loopback(host: str) -> bool:
-    try:
-        return ipaddress.ip_address(host).is_loopback
-    except ValueError:
-        return host == "localhost"

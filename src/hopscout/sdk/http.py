@@ -23,12 +23,12 @@ from hopscout.errors import BodyTooLarge, DocumentNotFound, InvalidInput, Unavai
 from hopscout.events import ErrorEvent, Event, ResultEvent
 from hopscout.requests import GrepRequest, SearchRequest, check_collection_name
 from hopscout.results import Check, GrepResult, SearchResult
+from hopscout.settings.values import is_loopback
 from hopscout.text import encodable
 
 _EVENT: TypeAdapter[Event | ErrorEvent] = TypeAdapter(Event | ErrorEvent)
 _CHARACTERS_A_REQUEST = 4_000_000
 _CONNECT_TIMEOUT_S = 10
-_LOOPBACK = ("127.0.0.1", "localhost", "::1")
 
 
 class HttpBackend:
@@ -46,7 +46,7 @@ class HttpBackend:
             base_url=address,
             headers={"Authorization": f"Bearer {api_key.strip()}"} if api_key else None,
             timeout=httpx.Timeout(timeout_s, connect=_CONNECT_TIMEOUT_S),
-            trust_env=address.host not in _LOOPBACK,  # a proxy cannot reach this machine's own port
+            trust_env=not is_loopback(address.host),  # a proxy cannot reach this machine's own port
         )
 
     async def close(self) -> None:

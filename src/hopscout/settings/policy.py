@@ -1,10 +1,7 @@
 """Which policy drives the loop, and how its model is reached."""
 
 import datetime
-import re
-from pathlib import Path
 from typing import Literal, Self
-from urllib.parse import urlsplit
 
 from pydantic import (
     Field,
@@ -13,11 +10,11 @@ from pydantic import (
     PositiveFloat,
     PositiveInt,
     SecretStr,
-    field_validator,
     model_validator,
 )
 
 from hopscout.settings.section import Section
+from hopscout.settings.values import AbsolutePath, BaseUrl, VariableName
 
 CONTEXT1_MODEL = "chromadb/context-1"
 
@@ -25,31 +22,11 @@ CONTEXT1_MODEL = "chromadb/context-1"
 class EndpointSettings(Section):
     """An OpenAI-compatible server. `timeout_s` covers one request with all its retries."""
 
-    url: str | None = None
+    url: BaseUrl | None = None
     model: str | None = None
-    api_key_env: str | None = None
+    api_key_env: VariableName | None = None
     timeout_s: PositiveFloat = 30
     retries: NonNegativeInt = 2
-
-    @field_validator("url")
-    @classmethod
-    def _base_url(cls, url: str | None) -> str | None:
-        if url is None:
-            return None
-        parts = urlsplit(url)
-        if parts.username or parts.password or parts.query or parts.fragment:
-            raise ValueError("a URL takes no credentials and no query; name the key's variable in api_key_env")
-        if parts.scheme not in ("http", "https") or not parts.hostname or parts.port == 0:
-            raise ValueError("write it as http://HOST:PORT/v1")
-        return url.rstrip("/")
-
-    @field_validator("api_key_env")
-    @classmethod
-    def _variable_name(cls, name: str | None) -> str | None:
-        # Upper case only, so that a key pasted here by mistake is refused and never echoed.
-        if name is not None and not re.fullmatch(r"[A-Z_][A-Z0-9_]*", name):
-            raise ValueError("give the name of an environment variable, such as OPENAI_API_KEY, and not the key")
-        return name
 
 
 class VllmSettings(Section):
@@ -77,7 +54,7 @@ class PolicySettings(EndpointSettings):
     usage_denominator: Literal["soft_limit", "window"] = "soft_limit"
     soft_limit_message: bool = True
 
-    prompts_file: Path | None = None
+    prompts_file: AbsolutePath | None = None
     salt_secret: SecretStr | None = None
     token_margin: float = Field(default=1.25, ge=1, le=8)
     extra_body: dict[str, JsonValue] = Field(default_factory=dict)
@@ -90,11 +67,6 @@ class PolicySettings(EndpointSettings):
     @property
     def vllm_in_cluster(self) -> bool:
         return self.kind == "context1" and self.url is None
-
-    @field_validator("prompts_file")
-    @classmethod
-    def _absolute(cls, path: Path | None) -> Path | None:
-        return path and path.expanduser().absolute()
 
     @model_validator(mode="after")
     def _chat_has_an_endpoint(self) -> Self:

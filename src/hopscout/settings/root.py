@@ -4,12 +4,11 @@ import os
 import re
 from collections.abc import Mapping
 from pathlib import Path
-from typing import Annotated, Any, Literal, Self
+from typing import Any, Literal, Self
 
 import platformdirs
 import yaml
 from pydantic import (
-    AfterValidator,
     Field,
     JsonValue,
     PositiveFloat,
@@ -25,15 +24,13 @@ from hopscout.settings.policy import EndpointSettings, PolicySettings
 from hopscout.settings.section import Section
 from hopscout.settings.stages import Stages
 from hopscout.settings.stores import TextSettings, VectorSettings
+from hopscout.settings.values import AbsolutePath, BaseUrl
 from hopscout.text import decode
 
 MEGABYTE = 1024 * 1024
 SMALLEST_WINDOW = 1024
 # Kubernetes sets these in every pod for a Service whose name starts with "hopscout".
 _SERVICE_LINK = re.compile(r"_(SERVICE_(HOST|PORT\w*)|PORT(_\d+_\w+)?)$")
-
-# Absolute, because Serve replicas run under another home folder.
-Folder = Annotated[Path, AfterValidator(lambda path: path.expanduser().absolute())]
 
 
 class Limits(Section):
@@ -105,7 +102,7 @@ class AuthSettings(Section):
 class ObservabilitySettings(Section):
     log_format: Literal["text", "json"] = "text"
     log_level: Literal["info", "warning", "error"] = "warning"
-    traces_url: str | None = None
+    traces_url: BaseUrl | None = None
     trace_share: float = Field(default=1, ge=0, le=1)
     metrics_port: int | None = Field(default=None, ge=1, le=65_535)
 
@@ -116,8 +113,8 @@ class ServeSettings(Section):
 
 
 class Settings(Section):
-    data_dir: Folder = Field(default_factory=lambda: platformdirs.user_data_path("hopscout"))
-    cache_dir: Folder = Field(default_factory=lambda: platformdirs.user_cache_path("hopscout"))
+    data_dir: AbsolutePath = Field(default_factory=lambda: platformdirs.user_data_path("hopscout"))
+    cache_dir: AbsolutePath = Field(default_factory=lambda: platformdirs.user_cache_path("hopscout"))
     url: str | None = None
     api_key: SecretStr | None = None
     auth: AuthSettings = AuthSettings()

@@ -1,27 +1,13 @@
 """Where the text and the vectors are kept. With no `url`, a store is embedded in the data folder."""
 
 import os
-import re
-from pathlib import Path
-from typing import Annotated, Literal, Self
-from urllib.parse import urlsplit
+from typing import Literal, Self
 
-from pydantic import AfterValidator, Field, NonNegativeInt, PositiveFloat, PositiveInt, field_validator, model_validator
+from pydantic import Field, NonNegativeInt, PositiveFloat, PositiveInt, model_validator
 
 from hopscout.errors import ConfigError
 from hopscout.settings.section import Section
-
-
-def _variable_name(name: str) -> str:
-    # Upper case only, so that a secret pasted here by mistake is refused and never echoed.
-    if not re.fullmatch(r"[A-Z_][A-Z0-9_]*", name):
-        raise ValueError("give the name of an environment variable, and not the secret")
-    return name
-
-
-VariableName = Annotated[str, AfterValidator(_variable_name)]
-# Absolute, because Serve replicas run under another home folder.
-File = Annotated[Path, AfterValidator(lambda path: path.expanduser().absolute())]
+from hopscout.settings.values import AbsolutePath, BaseUrl, VariableName
 
 
 def secret(variable: str | None, setting: str) -> str | None:
@@ -34,28 +20,16 @@ def secret(variable: str | None, setting: str) -> str | None:
 
 
 class ServerSettings(Section):
-    url: str | None = None
+    url: BaseUrl | None = None
     # No hyphen, so that the pattern PREFIX-* never takes in another installation.
     prefix: str = Field(default="hopscout", pattern=r"^[a-z0-9][a-z0-9_]{0,63}$")
     dedicated_tenants: tuple[str, ...] = ()
     shards: PositiveInt = 1
     replicas: NonNegativeInt = 0  # copies besides the first
-    ca_file: File | None = None
+    ca_file: AbsolutePath | None = None
     timeout_s: PositiveFloat = 10
     write_timeout_s: float = Field(default=120, gt=0, le=600)  # far below the sweeper's grace period
     connections: PositiveInt = 32
-
-    @field_validator("url")
-    @classmethod
-    def _base_url(cls, url: str | None) -> str | None:
-        if url is None:
-            return None
-        parts = urlsplit(url)
-        if parts.username or parts.password or parts.query or parts.fragment:
-            raise ValueError("a URL takes no credentials and no query; name the secret's variable in its setting")
-        if parts.scheme not in ("http", "https") or not parts.hostname or parts.port == 0:
-            raise ValueError("write it as http://HOST:PORT or https://HOST:PORT")
-        return url.rstrip("/")
 
 
 class TextSettings(ServerSettings):
@@ -63,8 +37,8 @@ class TextSettings(ServerSettings):
 
     username: str | None = None
     password_env: VariableName | None = None
-    client_cert_file: File | None = None
-    client_key_file: File | None = None
+    client_cert_file: AbsolutePath | None = None
+    client_key_file: AbsolutePath | None = None
 
     @model_validator(mode="after")
     def _whole(self) -> Self:
