@@ -5,6 +5,7 @@ from collections.abc import AsyncGenerator, Sequence
 from contextlib import aclosing
 
 from hopscout.endpoint import Endpoint, EndpointRefused
+from hopscout.records import heading
 from hopscout.results import Source
 from hopscout.settings import AnswerSettings
 from hopscout.text import encodable
@@ -46,7 +47,7 @@ class ChatAnswerer:
 def _brief(question: str, sources: Sequence[Source]) -> str:
     """As JSON, so that no text can pass for the next source or for the question."""
     numbered = [
-        {"number": number, "title": source.title or source.doc_id, "text": source.text}
+        {"number": number, "title": heading(source.title, tuple(source.section)) or source.doc_id, "text": source.text}
         for number, source in enumerate(sources, 1)
     ]
     brief = json.dumps({"sources": numbered, "question": question}, ensure_ascii=False)

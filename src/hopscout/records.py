@@ -1,12 +1,15 @@
 """What the stores hold. A head decides which version of a document is visible."""
 
+import json
 import secrets
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from itertools import zip_longest
 from typing import Any
 
 FORMAT_VERSION = 1
 
 Span = tuple[int, int]
+Section = tuple[str, ...]  # the headings above a chunk, outermost first
 Acl = tuple[str, ...] | None
 
 
@@ -16,6 +19,11 @@ def new_id() -> str:
 
 def chunk_id(version: str, ordinal: int) -> str:
     return f"{version}-{ordinal}"
+
+
+def heading(title: str, section: Section) -> str:
+    """What is read before a chunk's text, by the retrievers, the reranker and the policy."""
+    return " › ".join(dict.fromkeys(filter(None, (title, *section))))
 
 
 @dataclass(frozen=True)
@@ -51,6 +59,16 @@ class Chunk:
     title: str
     metadata: dict[str, Any]
     acl: Acl
+    section: Section = ()
+
+    @property
+    def heading(self) -> str:
+        return heading(self.title, self.section)
+
+    @property
+    def names(self) -> tuple[str, ...]:
+        """What other texts may call it."""
+        return tuple(filter(None, (self.title, *self.section)))
 
     @property
     def id(self) -> str:
@@ -74,6 +92,16 @@ class Head:
     acl: Acl
     spans: tuple[Span, ...]
     text: str | None = None
+    sections: tuple[Section, ...] = ()  # one for each span, or none at all
+
+    def dump_layout(self) -> str:
+        """The spans and sections as a store keeps them."""
+        return json.dumps([[*span, *section] for span, section in zip_longest(self.spans, self.sections, fillvalue=())])
+
+    def with_layout(self, stored: str) -> "Head":
+        rows = json.loads(stored)
+        sections = tuple(tuple(row[2:]) for row in rows)
+        return replace(self, spans=tuple((row[0], row[1]) for row in rows), sections=sections if any(sections) else ())
 
     def chunk(self, ordinal: int, text: str) -> Chunk:
         start, end = self.spans[ordinal]
@@ -88,6 +116,7 @@ class Head:
             self.title,
             self.metadata,
             self.acl,
+            self.sections[ordinal] if self.sections else (),
         )
 
     def chunks(self) -> list[Chunk]:

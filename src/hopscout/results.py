@@ -46,6 +46,7 @@ class Source(BaseModel):
     version: str
     chunk_id: str
     title: str
+    section: list[str] = Field(description="The headings above it, in a document of several chunks.")
     text: str
     start: int
     end: int
@@ -62,6 +63,7 @@ class Source(BaseModel):
             version=chunk.version,
             chunk_id=chunk.id,
             title=chunk.title,
+            section=list(chunk.section),
             text=chunk.text,
             start=chunk.start,
             end=chunk.end,

@@ -8,6 +8,8 @@ from typing import Literal
 from hopscout.calls import Call
 from hopscout.records import Chunk
 
+UNRELATED_BELOW = -9.5  # a reranker's logit at which a passage has nothing to do with its query
+
 
 @dataclass(frozen=True)
 class Budget:

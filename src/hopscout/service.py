@@ -185,7 +185,9 @@ class Service:
             check_collection_name(name)
         generations = await self.text.generations(self.caller.tenant, collections)
         if missing := sorted(set(collections) - {generation.name for generation in generations}):
-            raise CollectionNotFound(f"There is no collection {missing[0]!r}")
+            known = ", ".join(generation.name for generation in await self.text.generations(self.caller.tenant))
+            hint = f"The collections are: {shorten(known, 200)}" if known else "Ingest documents to create it"
+            raise CollectionNotFound(f"There is no collection {missing[0]!r}. {hint}")
         return Scope(self.caller, tuple(generations), condition)
 
 

@@ -61,6 +61,22 @@ def test_it_follows_codes_through_records_with_no_titles(agent):
     assert {"0", "1", "2"} <= set(ids(result)) and {"3", "4", "6"}.isdisjoint(ids(result))
 
 
+def test_a_section_is_found_by_the_headings_above_it(agent):
+    background = "The work was planned over several quarters, and reviewed every month. " * 25
+    leaders = {"Kestrel": "Helen Cho", "Heron": "Owen Baptiste", "Osprey": "Mira Lund"}
+    text = "".join(
+        f"## Project {name}\n\n### Background\n\n{background}\n\n### Staffing\n\nIt is led by {leader}.\n\n"
+        for name, leader in leaders.items()
+    )
+    agent.add([{"id": "projects", "text": text}], "plans")
+    for effort in ("fast", "standard"):
+        best = agent.search("Who leads Project Heron?", "plans", effort=effort).sources[0]
+        assert (best.section, best.text) == (
+            ["Project Heron", "Staffing"],
+            "### Staffing\n\nIt is led by Owen Baptiste.",
+        )
+
+
 def test_both_sides_of_a_comparison_are_followed_in_one_turn(agent):
     result = agent.search(
         "Is the vessel on the Utvik route larger than the one on the Lyngholm route?", trajectory=True
@@ -72,6 +88,7 @@ def test_both_sides_of_a_comparison_are_followed_in_one_turn(agent):
 def test_a_question_about_something_else_gets_no_evidence(agent):
     result = agent.search("Who composed the opera about a swan?")
     assert (result.sources, result.turns, result.degraded) == ([], 1, [])
+    assert agent.search("Who composed the opera about a swan?", effort="fast").sources == []
 
 
 @pytest.mark.parametrize("window", [1024, 2048])

@@ -6,7 +6,7 @@ from dataclasses import replace
 import pytest
 
 from hopscout.errors import CollectionNotFound, StorageError
-from hopscout.records import FORMAT_VERSION, Intent, Swap, new_id
+from hopscout.records import FORMAT_VERSION, Intent, Selection, Swap, new_id
 from tests.stores.shelf import ids, text_only
 
 
@@ -163,3 +163,13 @@ async def test_intents_are_listed_by_age_until_cleared(shelf):
     for intent in (new, old):
         await shelf.text.clear_intent(intent.id)
     assert await shelf.text.intents(before=25) == []
+
+
+@text_only
+async def test_a_chunk_keeps_its_section_and_is_found_by_it(shelf):
+    head = replace(shelf.head("a", "calm", "rough"), sections=((), ("Logbook", "Heron")))
+    await shelf.put(head)
+    scope, second = shelf.scope(), head.chunks()[1]
+    assert await shelf.text.heads(scope, ["a"]) == [head]
+    assert await shelf.text.search(scope, "heron", 5, Selection()) == [second]
+    assert (await shelf.text.holders(scope, ["Heron"], 5))["Heron"].titled == (second,)

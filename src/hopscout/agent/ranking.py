@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 
 from hopscout.agent.context import Context
 from hopscout.records import Chunk
-from hopscout.rollout import Choice, Finish, Hit
+from hopscout.rollout import UNRELATED_BELOW, Choice, Finish, Hit
 from hopscout.tools.fusion import RRF_K, fuse
 
 _FAST_MARGIN = 3.0  # logits below the best hit that still count as evidence
@@ -84,7 +84,9 @@ def rank_single_pass(hits: Sequence[Hit]) -> list[Ranked]:
         if hit.score is None:
             close, score, why = place < 5, 1 / (place + 2), "Found by keyword or meaning; not reranked."
         else:
-            close = hit.score >= (hits[0].score or 0) - _FAST_MARGIN and place < _FAST_MOST_EVIDENCE
+            close = (
+                hit.score >= max((hits[0].score or 0) - _FAST_MARGIN, UNRELATED_BELOW) and place < _FAST_MOST_EVIDENCE
+            )
             score, why = hit.relevance, "Matches the question." if close else "Matches the question less well."
         ranked.append(Ranked(hit.chunk, score, close, why))
     return ranked

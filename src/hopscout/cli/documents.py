@@ -30,13 +30,12 @@ def ingest(
     shared = json_object("--metadata", metadata)
     with connect(context, config, url) as hopscout, ingest_progress() as on_progress:
         report = hopscout.ingest(paths, collection, acl=acl or None, metadata=shared, on_progress=on_progress)
-        readable = sum(found.documents for found in hopscout.collections() if found.name == collection)
     for failure in report.failures:
         print_error(f"{failure.where}: {failure.error}")
     if report.skipped:
         names = ", ".join(report.skipped[:_SKIPPED_NAMED]) + (", …" if len(report.skipped) > _SKIPPED_NAMED else "")
         err.print(line((f"Skipped {counted(len(report.skipped), 'file')} of other kinds: {names}", "yellow")))
-    if readable < report.stored:
+    if report.with_acl and not hopscout.settings.auth.principals:
         err.print(line(("Documents with an ACL are found only by its principals: see auth.principals.", "yellow")))
     if as_json:
         print_json(report.model_dump(exclude={"bytes_done", "bytes_total"}))
@@ -99,6 +98,7 @@ def collections(
     with connect(context, config, url) as hopscout:
         if drop is not None:
             hopscout.drop(drop)
+            err.print(line(f"Dropped {drop}"))
         found = hopscout.collections()
     if as_json:
         print_json({"collections": [collection.model_dump() for collection in found]})

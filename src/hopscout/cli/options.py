@@ -34,7 +34,7 @@ def json_object(option: str, value: str | None) -> dict[str, Any] | None:
     try:
         parsed = None if value is None else json.loads(value)
     except (ValueError, RecursionError) as error:
-        raise InvalidInput(f"{option} is not JSON: {error}") from None
+        raise InvalidInput(f"{option} is not JSON ({error}). Write it as '{{\"year\": 2024}}'") from None
     if not isinstance(parsed, dict | None):
         raise InvalidInput(f'{option} must be a JSON object, such as {{"team": "legal"}}')
     return parsed

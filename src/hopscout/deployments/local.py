@@ -28,6 +28,9 @@ _RAY_ENVIRONMENT = {
     "RAY_ENABLE_UV_RUN_RUNTIME_ENV": "0",
     "RAY_ACCEL_ENV_VAR_OVERRIDE_ON_ZERO": "0",  # the models may share a GPU without reserving it
     "PYTHONWARNINGS": "ignore:This API is deprecated",  # Serve's own use of Ray's
+    # On a busy machine, the defaults warn of a slow network and of a cluster that is too small.
+    "RAY_SERVE_SLOW_STARTUP_WARNING_S": "300",
+    "RAY_SERVE_QUEUE_LENGTH_RESPONSE_DEADLINE_S": "1",
     "VLLM_HOST_IP": "127.0.0.1",  # or vLLM probes for an outward address
     "RAY_AUTH_MODE": "token",  # replicas listen for gRPC on every interface
 }
@@ -71,7 +74,7 @@ def local_service(settings: Settings, show_logs: bool = True) -> Iterator[str]:
         quiet = {"log_level": "WARNING", "enable_access_log": False}
         logging.getLogger("ray.serve").addFilter(lambda record: record.levelno >= logging.WARNING)
         serve.start(http_options={"host": host, "port": port}, logging_config=quiet)
-        cleanup.callback(serve.shutdown)
+        cleanup.callback(serve.delete, APPLICATION_NAME)  # lets replicas drain; serve.shutdown reports a false error
         try:
             serve.run(application, name=APPLICATION_NAME)
         except RuntimeError as error:

@@ -5,10 +5,12 @@ import re
 from semantic_text_splitter import TextSplitter
 from tokenizers import Tokenizer
 
-from hopscout.records import Span
+from hopscout.ingest.sections import stretches
+from hopscout.records import Section, Span, heading
 
 # WordPiece reads any long unbroken run as one unknown token, so tokens alone do not bound a chunk.
 _MOST_CHARACTERS_A_TOKEN = 8
+_LEADING_HEADINGS = re.compile(r"(?:#{1,6}[ \t][^\n]*\n\s*)+(?=\S)")
 _VISIBLE = re.compile(r"\S")
 
 
@@ -23,6 +25,19 @@ class Chunker:
         """The part of a title that is embedded with each chunk: at most a quarter of the window."""
         tokens, quarter = self._tokens(title[: self._longest]), self._max_tokens // 4
         return title[: tokens[quarter][0] if len(tokens) > quarter else self._longest]
+
+    def layout(self, title: str, text: str) -> list[tuple[Span, Section]]:
+        """A document that fits one chunk stays whole, headings and all."""
+        parts = list(stretches(text))
+        if len(parts) == 1 or len(text) <= self._longest:
+            whole = self.spans(title, text)
+            if len(whole) <= 1 or (len(parts) == 1 and not parts[0].section):
+                return [(span, ()) for span in whole]
+        return [
+            ((part.start + start, part.start + end), part.section)
+            for part in parts
+            for start, end in self.spans(heading(title, part.section), text[part.start : part.end])
+        ]
 
     def spans(self, title: str, text: str) -> tuple[Span, ...]:
         # Counted with its line break, which is a token to some embedders.
@@ -40,7 +55,7 @@ class Chunker:
         opening = self._tokens(text[start : start + 2 * room])  # spares dense scripts a long first try
         capacity = max(1, opening[room][0]) if len(opening) > room else self._longest
         while True:
-            chunk = TextSplitter(capacity).chunks(text[start : start + 2 * capacity])[0]
+            chunk = _first_with_text(text[start : start + 2 * capacity], capacity)
             tokens = self._tokens(chunk)
             if len(tokens) <= room or len(chunk) == 1:
                 return chunk
@@ -48,3 +63,11 @@ class Chunker:
 
     def _tokens(self, text: str) -> list[Span]:
         return list(self._tokenizer.encode(text, add_special_tokens=False).offsets)
+
+
+def _first_with_text(window: str, capacity: int) -> str:
+    """The splitter would rather leave a heading alone than cut the long paragraph under it."""
+    headings = _LEADING_HEADINGS.match(window)
+    if headings and headings.end() < min(capacity // 2, len(window)):
+        return headings[0] + TextSplitter(capacity - headings.end()).chunks(window[headings.end() :])[0]
+    return TextSplitter(capacity).chunks(window)[0]

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 
 from hopscout.ingest.chunking import Chunker
 from hopscout.protocols import Embedder, Embedders, Vector, VectorStore
-from hopscout.records import Chunk, EmbedderSpec, Generation, Head, Span
+from hopscout.records import Chunk, EmbedderSpec, Generation, Head, Section, Span, heading
 from hopscout.scope import Scope
 from hopscout.text import titled
 
@@ -16,6 +16,7 @@ Wording = tuple[str, str]  # title and text: all that the vectors depend on
 @dataclass(frozen=True)
 class Embedded:
     spans: tuple[Span, ...]
+    sections: tuple[Section, ...]
     vectors: list[Vector]
 
 
@@ -39,7 +40,7 @@ class DocumentEmbedder:
 
         def passages() -> list[str]:
             chunker = self._chunker(generation, embedder)
-            return [titled(chunker.heading(chunk.title), chunk.text) for chunk in chunks]
+            return [titled(chunker.heading(chunk.heading), chunk.text) for chunk in chunks]
 
         return await embedder.embed_passages(await asyncio.to_thread(passages))
 
@@ -55,7 +56,7 @@ class DocumentEmbedder:
             return {}
         found = await self._vectors.vectors(Scope.for_writer(generation), every_id)
         return {
-            _wording(head): Embedded(head.spans, [found[id] for id in ids[head.version]])
+            _wording(head): Embedded(head.spans, head.sections, [found[id] for id in ids[head.version]])
             for head in heads
             if all(id in found for id in ids[head.version])
         }
@@ -65,19 +66,24 @@ class DocumentEmbedder:
             return {}
         embedder = await self._embedders.get(generation.embedder)
 
-        def cut() -> tuple[list[tuple[Span, ...]], list[str]]:
-            chunker, all_spans, passages = self._chunker(generation, embedder), [], []
-            for title, text in wordings:
-                heading, spans = chunker.heading(title), chunker.spans(title, text)
-                all_spans.append(spans)
-                passages += [titled(heading, text[start:end]) for start, end in spans]
-            return all_spans, passages
+        def cut() -> tuple[list[list[tuple[Span, Section]]], list[str]]:
+            chunker = self._chunker(generation, embedder)
+            layouts = [chunker.layout(title, text) for title, text in wordings]
+            return layouts, [
+                titled(chunker.heading(heading(title, section)), text[start:end])
+                for (title, text), layout in zip(wordings, layouts, strict=True)
+                for (start, end), section in layout
+            ]
 
-        all_spans, passages = await asyncio.to_thread(cut)
+        layouts, passages = await asyncio.to_thread(cut)
         vectors = iter(await embedder.embed_passages(passages))
         return {
-            wording: Embedded(spans, [next(vectors) for _ in spans])
-            for wording, spans in zip(wordings, all_spans, strict=True)
+            wording: Embedded(
+                tuple(span for span, _ in layout),
+                tuple(section for _, section in layout),
+                [next(vectors) for _ in layout],
+            )
+            for wording, layout in zip(wordings, layouts, strict=True)
         }
 
 

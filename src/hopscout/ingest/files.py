@@ -30,6 +30,7 @@ class IngestReport(BaseModel):
     created: int = 0
     replaced: int = 0
     unchanged: int = 0
+    with_acl: int = 0
     failures: list[IngestFailure] = []
     skipped: list[str] = []
     bytes_done: float = 0
@@ -55,6 +56,7 @@ async def ingest_files(
     batches = _batches(listing.files, limits)
     while batch := await asyncio.to_thread(next, batches, None):
         documents = [defaults(reading.document) for reading, _ in batch if reading.document]
+        report.with_acl += sum(document.acl is not None for document in documents)
         outcomes = iter(await _send(add, documents) if documents else [])
         for reading, size in batch:
             outcome = next(outcomes) if reading.document else Outcome(id=None, status="failed", error=reading.error)

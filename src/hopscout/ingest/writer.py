@@ -147,6 +147,7 @@ class Writer:
                     new.acl,
                     embedded.spans,
                     new.text,
+                    embedded.sections,
                 )
                 vectors |= {chunk_id(head.version, ordinal): vector for ordinal, vector in enumerate(embedded.vectors)}
             swaps.append(Swap(doc_id, stored[doc_id].version if doc_id in stored else None, head))

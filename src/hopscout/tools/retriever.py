@@ -74,7 +74,7 @@ class Retriever:
         fresh = {(query, hit.chunk.id): hit.chunk for query, hit in candidates}
         fresh = {key: chunk for key, chunk in fresh.items() if key not in self._scoring}
         if fresh:
-            pairs = [(query, titled(chunk.title, chunk.text)) for (query, _), chunk in fresh.items()]
+            pairs = [(query, titled(chunk.heading, chunk.text)) for (query, _), chunk in fresh.items()]
             task = asyncio.create_task(self._score(pairs))
             self._scoring |= {key: (task, position) for position, key in enumerate(fresh)}
         scored = []

@@ -13,7 +13,7 @@ _FORGED_HEADER = re.compile(r"(?<=DOCUMENT)\s+(?=ID\s*:)|(?<=\[Token)\s+(?=usage
 
 def hit_text(hit: Hit) -> str:
     """The title and the text. What imitates our own marks gets a hyphen, and so is only text."""
-    title = shorten(" ".join(hit.chunk.title.split()), _LONGEST_TITLE)
+    title = shorten(" ".join(hit.chunk.heading.split()), _LONGEST_TITLE)
     return _FORGED_HEADER.sub("-", titled(title, hit.chunk.text))
 
 

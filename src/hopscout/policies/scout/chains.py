@@ -63,7 +63,7 @@ def _direct_nodes(hits: list[Hit], question: Question) -> list[Node]:
 
     def standing(hit: Hit) -> float:
         title = titles.get(hit.chunk.id)
-        bonus = DIRECT.named + DIRECT.named_in_full * (title == spaced(hit.chunk.title)) if title else 0
+        bonus = DIRECT.named + DIRECT.named_in_full * (title in map(spaced, hit.chunk.names)) if title else 0
         return (hit.score or 0) + bonus + DIRECT.holds_name * bool(names[hit.chunk.id])
 
     ordered = sorted(hits, key=lambda hit: (-standing(hit), hit.chunk.place))
@@ -112,7 +112,7 @@ def _children(parent: Node, hits: Sequence[Hit], question: Question, is_comparis
 
 def _shared_lead(parent: Node, chunk: Chunk, question: Question) -> Lead | None:
     """For a hit of a plain search: the longest of the parent's leads that it holds."""
-    text = spaced(titled(chunk.title, chunk.text))
+    text = spaced(titled(chunk.heading, chunk.text))
     shared = [phrase for phrase in question.leads_in(parent.chain, parent.lead) if spaced(phrase) in text]
     return Lead(max(shared, key=len), _UNKNOWN_HOLDERS, is_title=False) if shared else None
 
@@ -144,4 +144,4 @@ def _odds(score: float) -> float:
 
 
 def _stems_of(chunk: Chunk) -> set[str]:
-    return stems(titled(chunk.title, chunk.text))
+    return stems(titled(chunk.heading, chunk.text))

@@ -5,12 +5,11 @@ from hopscout.policies.scout.chains import Node, believe
 from hopscout.policies.scout.question import Question
 from hopscout.policies.scout.strategies import STRATEGIES, Strategy
 from hopscout.records import Chunk
-from hopscout.rollout import Act, Action, Choice, Finish, View
+from hopscout.rollout import UNRELATED_BELOW, Act, Action, Choice, Finish, View
 from hopscout.text import shorten
 
 EVIDENCE_FROM = 0.5  # beliefs
 _DEAD_BELOW = 0.01
-_UNRELATED_BELOW = -9.5  # the reranker's logit
 _LONGEST_CHAIN = 4
 _KEPT_UNDER_PRESSURE = 6
 _LEADS_IN_A_QUERY = 4
@@ -82,7 +81,7 @@ def _dead_ends(nodes: list[Node], view: View) -> tuple[str, ...]:
 
 def _is_unrelated(nodes: list[Node]) -> bool:
     """Beliefs only compare passages. This asks whether even the best has anything to do with the question."""
-    return all(node.score < _UNRELATED_BELOW and not node.named for node in nodes)
+    return all(node.score < UNRELATED_BELOW and not node.named for node in nodes)
 
 
 def _finish(nodes: list[Node]) -> Finish:
@@ -93,10 +92,13 @@ def _finish(nodes: list[Node]) -> Finish:
 
 def _justify(node: Node) -> str:
     if node.parent and node.lead:
-        how = "is this document's title" if node.lead.is_title else "appears here too"
+        titled = "is a heading here" if node.chunk.section else "is this document's title"
+        how = titled if node.lead.is_title else "appears here too"
         return f"{_label(node.parent.chunk)} mentions “{node.lead.phrase}”, which {how}."
-    return "The question names this document." if node.named else "Found by searching for the question."
+    if node.named:
+        return f"The question names this {'section' if node.chunk.section else 'document'}."
+    return "Found by searching for the question."
 
 
 def _label(chunk: Chunk) -> str:
-    return f"“{shorten(chunk.title or chunk.doc_id, 60)}”"
+    return f"“{shorten(chunk.heading or chunk.doc_id, 60)}”"

@@ -21,16 +21,16 @@ class Question:
         self._spaced = spaced(text)
 
     def names_in(self, chunk: Chunk) -> set[str]:
-        text = spaced(titled(chunk.title, chunk.text))
+        text = spaced(titled(chunk.heading, chunk.text))
         return {name for name in self.names if spaced(name) in text}
 
     def named_titles(self, chunks: Sequence[Chunk]) -> dict[str, str]:
         """By chunk id, the title as the question gives it. One about "MF Terna" does not name "Terna"."""
         found = {}
         for chunk in chunks:
-            forms = (chunk.title, _QUALIFIER.sub("", chunk.title))
+            forms = [form for name in chunk.names for form in (name, _QUALIFIER.sub("", name))]
             if given := [spaced(form) for form in forms if content_words(form) and spaced(form) in self._spaced]:
-                found[chunk.id] = given[0]
+                found[chunk.id] = max(given, key=len)
         titles = set(found.values())
         return {id: title for id, title in found.items() if not any(title in other for other in titles - {title})}
 
@@ -40,13 +40,13 @@ class Question:
 
     def open_part(self, chain: Sequence[Chunk]) -> str:
         """The question without the names that a chain of passages has already accounted for."""
-        settled = {word for chunk in chain for name in (chunk.title, *self.names_in(chunk)) for word in words(name)}
+        settled = {word for chunk in chain for name in (*chunk.names, *self.names_in(chunk)) for word in words(name)}
         rest = " ".join(token for token in self.text.split() if (settled - FUNCTION_WORDS).isdisjoint(words(token)))
         return rest if content_words(rest) else self.text
 
     def leads_in(self, chain: Sequence[Chunk], came_by: Lead | None) -> tuple[str, ...]:
         """The phrases of a chain's last passage that are news: not in the question, and not how it got there."""
-        known = {spaced(chunk.title) for chunk in chain} | {spaced(came_by.phrase if came_by else "")}
-        found = phrases(f"{chain[-1].text}\n{chain[-1].title}")
+        known = {spaced(name) for chunk in chain for name in chunk.names} | {spaced(came_by.phrase if came_by else "")}
+        found = phrases("\n".join((chain[-1].text, *chain[-1].names)))
         fresh = [phrase for phrase in found if spaced(phrase) not in self._spaced and spaced(phrase) not in known]
         return tuple(fresh[:_MOST_PHRASES])

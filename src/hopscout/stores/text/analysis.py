@@ -48,9 +48,10 @@ def name_key(name: str) -> str:
     return digest(*words(name))
 
 
-def title_keys(title: str) -> list[str]:
+def title_keys(chunk: Chunk) -> list[str]:
     """What other texts may call a document: "Terna (ferry)" is also "Terna"."""
-    return [name_key(name) for name in {title, _QUALIFIER.sub("", title)} if words(name)]
+    forms = {form for name in chunk.names for form in (name, _QUALIFIER.sub("", name))}
+    return [name_key(form) for form in forms if words(form)]
 
 
 def place(chunk: Chunk) -> str:

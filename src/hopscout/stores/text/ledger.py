@@ -114,7 +114,7 @@ def _swap(database: sqlite3.Connection, generation_id: str, swap: Swap) -> bool:
     if (current[0] if current else None) != swap.expected:
         return False
     if head := swap.head:
-        fields = head.version, head.title, *map(json.dumps, (head.metadata, head.acl, head.spans)), head.text
+        fields = head.version, head.title, *map(json.dumps, (head.metadata, head.acl)), head.dump_layout(), head.text
         database.execute("INSERT OR REPLACE INTO heads VALUES (?, ?, ?, ?, ?, ?, ?, ?)", (*key, *fields))
     else:
         database.execute("DELETE FROM heads WHERE generation = ? AND doc_id = ?", key)
@@ -131,8 +131,7 @@ def _head(
     spans: str,
     text: str | None = None,
 ) -> Head:
-    pairs = tuple((start, end) for start, end in json.loads(spans))
-    return Head(generation, doc_id, version, title, json.loads(metadata), _acl(acl), pairs, text)
+    return Head(generation, doc_id, version, title, json.loads(metadata), _acl(acl), (), text).with_layout(spans)
 
 
 def _acl(stored: str) -> Acl:

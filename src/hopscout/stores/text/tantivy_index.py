@@ -191,9 +191,9 @@ def _document(chunk: Chunk) -> tantivy.Document:
         "chunk": [chunk.id],
         "version": [chunk.version],
         "place": [place(chunk)],
-        "names": title_keys(chunk.title),
+        "names": title_keys(chunk),
         **scope_fields(chunk),
-        "words": [searchable(titled(chunk.title, chunk.text))],
+        "words": [searchable(titled(chunk.heading, chunk.text))],
         "grams": [chunk.text.casefold()],
     }
     document = tantivy.Document()

@@ -100,12 +100,11 @@ def head_id(generation_id: str, doc_id: str) -> str:
 
 
 def head_source(head: Head) -> Json:
-    return {**_shared(head), "spans": json.dumps(head.spans)}
+    return {**_shared(head), "spans": head.dump_layout()}
 
 
 def read_head(source: Json) -> Head:
-    spans = tuple((start, end) for start, end in json.loads(source["spans"]))
-    return Head(**_read_shared(source), spans=spans, text=source.get("text"))
+    return Head(**_read_shared(source), spans=(), text=source.get("text")).with_layout(source["spans"])
 
 
 def chunk_source(chunk: Chunk) -> Json:
@@ -114,15 +113,17 @@ def chunk_source(chunk: Chunk) -> Json:
         "ordinal": chunk.ordinal,
         "start": chunk.start,
         "end": chunk.end,
+        "section": json.dumps(chunk.section),
         "place": f"{place(chunk)}\x01{chunk.version}",  # unique, so that paging skips nothing
-        "names": title_keys(chunk.title),
-        "words": " ".join(words(titled(chunk.title, chunk.text))),
+        "names": title_keys(chunk),
+        "words": " ".join(words(titled(chunk.heading, chunk.text))),
         "grams": chunk.text.casefold(),
     }
 
 
 def read_chunk(source: Json) -> Chunk:
-    return Chunk(**_read_shared(source), **{name: source[name] for name in ("ordinal", "start", "end", "text")})
+    own = {name: source[name] for name in ("ordinal", "start", "end", "text")}
+    return Chunk(**_read_shared(source), **own, section=tuple(json.loads(source.get("section", "[]"))))
 
 
 def _shared(record: Head | Chunk) -> Json:

@@ -1,0 +1,44 @@
+"""Finds a text's Markdown sections, so that a chunk neither spans two nor forgets which it is in."""
+
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+from hopscout.records import Section
+from hopscout.text import shorten
+
+_MARK = re.compile(r"^ {0,3}(?:(?P<fence>`{3,}|~{3,})|(?P<level>#{1,6})[ \t](?P<name>.*))", re.MULTILINE)
+_LONGEST_NAME = 100
+
+
+@dataclass(frozen=True)
+class Stretch:
+    start: int
+    end: int
+    section: Section
+
+
+def stretches(text: str) -> Iterator[Stretch]:
+    """Each begins at a heading. A heading with no text of its own stays with the next."""
+    path: dict[int, str] = {}
+    start = body = 0
+    for heading in _headings(text):
+        if text[body : heading.start()].strip():
+            yield Stretch(start, heading.start(), tuple(path.values()))
+            start = heading.start()
+        level, body = len(heading["level"]), heading.end()
+        path = {above: name for above, name in path.items() if above < level}
+        if name := heading["name"].strip().rstrip("#").strip():
+            path[level] = shorten(name, _LONGEST_NAME)
+    yield Stretch(start, len(text), tuple(path.values()))
+
+
+def _headings(text: str) -> Iterator[re.Match[str]]:
+    fence = None
+    for mark in _MARK.finditer(text):
+        if fence:  # inside a code block, "#" begins a comment
+            fence = None if (mark["fence"] or "").startswith(fence) else fence
+        elif mark["fence"]:
+            fence = mark["fence"]
+        else:
+            yield mark
