@@ -11,6 +11,7 @@ from opentelemetry import context, propagate
 
 from hopscout import telemetry
 from hopscout.deployments import metrics
+from hopscout.deployments.grouping import Several
 from hopscout.errors import HopscoutError, Overloaded
 
 PING = "ping"
@@ -55,7 +56,10 @@ class Served:
             return None
         try:
             with _on_behalf_of(errand):
-                return metrics.observed(await self._find(errand.method)(*args))
+                method = self._find(errand.method)
+                if args and isinstance(args[0], Several):
+                    return await args[0].run(method)
+                return metrics.observed(await method(*args))
         except HopscoutError as error:
             return Raised(error)
 

@@ -10,6 +10,7 @@ from ray.serve.handle import DeploymentHandle
 from hopscout.agent.orchestrator import LAST_CHECK_S, Orchestrator
 from hopscout.api.app import create_app
 from hopscout.assembly import create_answerer, local_caller
+from hopscout.deployments.grouping import Grouping
 from hopscout.deployments.llm import ServedModel
 from hopscout.deployments.metrics import count_request
 from hopscout.deployments.observing import observe
@@ -76,7 +77,9 @@ class OrchestratorStage(Served):
         reranker: DeploymentHandle,
     ) -> None:
         observe("orchestrator", settings.observability)
-        backends = Backends(_reader(bm25, settings), _reader(dense, settings), _reader(reranker, settings))
+        text: Any = Grouping(_reader(bm25, settings))
+        vectors: Any = Grouping(_reader(dense, settings))
+        backends = Backends(text, vectors, _reader(reranker, settings))
         driver = (
             ScoutPolicy(_reader(policy, settings))
             if settings.policy.kind == "scout"
