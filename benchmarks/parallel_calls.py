@@ -29,14 +29,13 @@ class Waiting:
 
 async def main(folder: Path) -> float:
     core = Core(folder)
-    await core.add([{"id": n, "text": f"Ferry {n} sails from pier P{n % 7}."} for n in range(200)])
+    # One keyword hit a query, so that every call does the same work: both searches, then a fetch of dense's hits.
+    await core.add([{"id": n, "text": f"Ferry {n} sails from pier P{n}."} for n in range(200)])
     waiting = {"text": Waiting(core.backends.text), "vectors": Waiting(core.backends.vectors)}
     times = {1: [], 4: []}
     for _ in range(15):
         for calls, samples in times.items():
-            service = core.service(
-                ScriptedPolicy([[SearchCorpus(query=f"pier P{n}") for n in range(calls)]]), **waiting
-            )
+            service = core.service(ScriptedPolicy([[SearchCorpus(query=f"P{n}") for n in range(calls)]]), **waiting)
             samples.append((await core.search(None, service=service)).timings.total_ms)
     core.close()
     one, four = map(statistics.median, times.values())

@@ -41,10 +41,10 @@ class GatewayStage(Stage):
 
 
 class OrchestratorStage(Stage):
-    """These two admit searches: the rest are refused at once."""
+    """These two admit searches: the rest are refused at once. A longer queue than can be served in time is waste."""
 
     max_ongoing_requests: PositiveInt = 8
-    max_queued_requests: PositiveInt = 48
+    max_queued_requests: PositiveInt = 16
 
 
 class ReadStage(Stage):
