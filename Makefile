@@ -1,7 +1,9 @@
 PYTHON ?= python3
 VENV ?= .venv
+PROCESSES ?= 2
 BIN := $(VENV)/bin
 PIP := $(BIN)/python -m pip install --quiet
+PYTEST := $(BIN)/pytest -n $(PROCESSES) --dist loadgroup --no-loadscope-reorder
 READY := $(VENV)/.ready
 CPU_TORCH := torch==2.13.0+cpu
 
@@ -16,10 +18,10 @@ demo: $(READY)
 	$(BIN)/hopscout demo
 
 test: $(READY)
-	$(BIN)/pytest
+	$(PYTEST)
 
 quick: $(READY)
-	$(BIN)/pytest -m "not slow"
+	$(PYTEST) -m "not slow"
 
 lint: $(READY)
 	$(BIN)/ruff check .

@@ -18,6 +18,22 @@ settings.register_profile(
 )
 settings.load_profile("seeded")
 
+RAY_FOLDERS = {"deployments", "jobs"}  # a slow test in one of these may start a cluster
+
+
+@pytest.hookimpl(tryfirst=True)  # before xdist reads the groups
+def pytest_collection_modifyitems(config, items):
+    """With several processes, a module stays in one. Clusters take longest: they go first, one at a time."""
+    if not hasattr(config, "workerinput"):
+        return
+
+    def starts_ray(item):
+        return item.path.parent.name in RAY_FOLDERS and item.get_closest_marker("slow") is not None
+
+    for item in items:
+        item.add_marker(pytest.mark.xdist_group("ray" if starts_ray(item) else item.module.__name__))
+    items.sort(key=starts_ray, reverse=True)
+
 
 @pytest.fixture
 def closed_port():
