@@ -11,6 +11,7 @@ import yaml
 from pydantic import (
     Field,
     JsonValue,
+    NonNegativeInt,
     PositiveFloat,
     PositiveInt,
     SecretStr,
@@ -79,6 +80,7 @@ class SearchSettings(Section):
     hits_shown: PositiveInt = 10
     grep_hits_shown: PositiveInt = 5
     grep_budget_s: PositiveFloat = 5
+    cache_entries: NonNegativeInt = 50_000
 
 
 class AnswerSettings(EndpointSettings):
