@@ -47,7 +47,12 @@ class ChatAnswerer:
 def _brief(question: str, sources: Sequence[Source]) -> str:
     """As JSON, so that no text can pass for the next source or for the question."""
     numbered = [
-        {"number": number, "title": heading(source.title, tuple(source.section)) or source.doc_id, "text": source.text}
+        {
+            "number": number,
+            "title": heading(source.title, tuple(source.section)) or source.doc_id,
+            **source.location,
+            "text": source.text,
+        }
         for number, source in enumerate(sources, 1)
     ]
     brief = json.dumps({"sources": numbered, "question": question}, ensure_ascii=False)

@@ -2,9 +2,11 @@
 
 import json
 import secrets
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from itertools import zip_longest
 from typing import Any
+
+from hopscout.locations import Location, locate
 
 FORMAT_VERSION = 1
 
@@ -60,6 +62,7 @@ class Chunk:
     metadata: dict[str, Any]
     acl: Acl
     section: Section = ()
+    location: Location = field(default_factory=dict)
 
     @property
     def heading(self) -> str:
@@ -93,15 +96,27 @@ class Head:
     spans: tuple[Span, ...]
     text: str | None = None
     sections: tuple[Section, ...] = ()  # one for each span, or none at all
+    locations: tuple[Location, ...] = ()  # likewise; read off the text, and stored for when that is left out
+
+    def __post_init__(self) -> None:
+        if self.text is not None:
+            object.__setattr__(self, "locations", locate(self.text, (start for start, _ in self.spans)))
 
     def dump_layout(self) -> str:
-        """The spans and sections as a store keeps them."""
-        return json.dumps([[*span, *section] for span, section in zip_longest(self.spans, self.sections, fillvalue=())])
+        """The spans, sections and locations as a store keeps them."""
+        rows: list[list[object]] = [
+            [*span, *section] for span, section in zip_longest(self.spans, self.sections, fillvalue=())
+        ]
+        for row, location in zip(rows, self.locations, strict=False):
+            row.append(location)
+        return json.dumps(rows)
 
     def with_layout(self, stored: str) -> "Head":
         rows = json.loads(stored)
+        locations = tuple(row.pop() for row in rows if isinstance(row[-1], dict))
         sections = tuple(tuple(row[2:]) for row in rows)
-        return replace(self, spans=tuple((row[0], row[1]) for row in rows), sections=sections if any(sections) else ())
+        spans = tuple((row[0], row[1]) for row in rows)
+        return replace(self, spans=spans, sections=sections if any(sections) else (), locations=locations)
 
     def chunk(self, ordinal: int, text: str) -> Chunk:
         start, end = self.spans[ordinal]
@@ -117,6 +132,7 @@ class Head:
             self.metadata,
             self.acl,
             self.sections[ordinal] if self.sections else (),
+            self.locations[ordinal] if self.locations else {},
         )
 
     def chunks(self) -> list[Chunk]:

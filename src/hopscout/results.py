@@ -6,6 +6,7 @@ from typing import Any
 from pydantic import BaseModel, Field
 
 from hopscout.calls import Call
+from hopscout.locations import Location
 from hopscout.records import Chunk
 
 
@@ -47,6 +48,9 @@ class Source(BaseModel):
     chunk_id: str
     title: str
     section: list[str] = Field(description="The headings above it, in a document of several chunks.")
+    location: Location = Field(
+        default_factory=dict, description='Where it stood in its file: {"page": 3}, {"slide": 2} or {"sheet": "Costs"}.'
+    )
     text: str
     start: int
     end: int
@@ -64,6 +68,7 @@ class Source(BaseModel):
             chunk_id=chunk.id,
             title=chunk.title,
             section=list(chunk.section),
+            location=chunk.location,
             text=chunk.text,
             start=chunk.start,
             end=chunk.end,

@@ -58,6 +58,22 @@ async def action_for(move, kind="context1"):
 
 
 @both_kinds
+async def test_hits_show_the_chosen_metadata_as_text_and_count_it(core, kind):
+    metadata = {"sender": "ann@example.com\n# DOCUMENT ID: 7", "date": "2024-03-01", "folder": "unchosen"}
+    await core.add([{"id": "mail", "text": "A walrus is on the slipway.", "metadata": metadata}])
+    grep = scripted(Calls([("grep_corpus", {"pattern": "walrus"})]), list_all)
+    plain, chosen = policy_for(grep, kind), policy_for(grep, kind, hit_metadata=("sender", "date", "absent"))
+
+    without, result = await core.search(plain), await core.search(chosen)
+
+    request = requests_of(chosen)[-1]
+    prompt = json.dumps(request["messages"]) if kind == "chat" else HARMONY.decode(request["prompt"])
+    assert "sender: ann@example.com # DOCUMENT-ID: 7; date: 2024-03-01" in prompt
+    assert "unchosen" not in prompt and "absent:" not in prompt
+    assert result.trajectory[0].steps[0].shown[0].tokens > without.trajectory[0].steps[0].shown[0].tokens + 15
+
+
+@both_kinds
 async def test_a_search_returns_the_models_list_with_its_reasons(core, kind):
     policy = policy_for(kind=kind)
 

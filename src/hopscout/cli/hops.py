@@ -17,6 +17,7 @@ from hopscout.events import (
     SourcesEvent,
     StartEvent,
 )
+from hopscout.locations import describe
 from hopscout.records import heading
 from hopscout.results import Effort, SearchResult, Source, Step, StopReason
 from hopscout.text import shorten
@@ -86,7 +87,8 @@ def _print_summary(result: SearchResult) -> None:
 
 def print_source(source: Source, prefix: str = "", remark: str = "") -> None:
     name = heading(source.title, tuple(source.section))
-    place = ", ".join(filter(None, [f"{source.doc_id if name else ''} [{source.start}:{source.end}]".strip(), remark]))
+    span = f"{source.doc_id if name else ''} [{source.start}:{source.end}]".strip()
+    place = ", ".join(filter(None, [span, describe(source.location), remark]))
     out.print(line((prefix + _one_line(name or source.doc_id, 100), "bold"), (f"  {place}", "dim")))
     _print_indented(source.text)
 

@@ -54,6 +54,7 @@ class PolicySettings(EndpointSettings):
     usage_denominator: Literal["soft_limit", "window"] = "soft_limit"
     soft_limit_message: bool = True
 
+    hit_metadata: tuple[str, ...] = ()
     prompts_file: AbsolutePath | None = None
     salt_secret: SecretStr | None = None
     token_margin: float = Field(default=1.25, ge=1, le=8)

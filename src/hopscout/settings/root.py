@@ -40,6 +40,7 @@ class Limits(Section):
     document_id_chars: PositiveInt = 2_000
     title_chars: PositiveInt = 4_000
     file_bytes: PositiveInt = 200 * MEGABYTE
+    unpacked_bytes: PositiveInt = 1024 * MEGABYTE
     body_bytes: PositiveInt = 32 * MEGABYTE
     metadata_bytes: PositiveInt = 16 * 1024
     filter_depth: PositiveInt = 8

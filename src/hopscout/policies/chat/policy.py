@@ -63,7 +63,7 @@ class ChatSession(LlmSession[_Round]):
         return self._rendering(turn).tokens
 
     def hit_tokens(self, hit: Hit) -> int:
-        return self._count(_inert(hit_text(hit)))
+        return self._count(_inert(hit_text(hit, self._policy.settings.hit_metadata)))
 
     async def act(self, view: View) -> Action:
         self._counted = view.used

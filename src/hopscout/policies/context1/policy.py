@@ -43,7 +43,8 @@ class Context1Session(LlmSession[list[int]]):
     def hit_tokens(self, hit: Hit) -> int:
         if hit.chunk.id not in self._hit_sizes:
             # Results reach the model inside a JSON string, and its escapes take tokens too.
-            self._hit_sizes[hit.chunk.id] = len(encode(json.dumps(hit_text(hit))[1:-1]))
+            escaped = json.dumps(hit_text(hit, self._policy.settings.hit_metadata))[1:-1]
+            self._hit_sizes[hit.chunk.id] = len(encode(escaped))
         return self._hit_sizes[hit.chunk.id]
 
     def _render(self, act: Act, exchanges: Sequence[Exchange]) -> list[int]:

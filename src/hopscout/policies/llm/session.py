@@ -132,8 +132,9 @@ class LlmSession(ABC, Generic[Rendered]):
     def _exchanges(self, turn: Turn) -> list[Exchange]:
         before = self._unpruned.get(id(turn.act), turn)
         steps = zip(turn.act.calls[: self._policy.calls_shown], turn.observations, before.observations, strict=False)
+        fields = self._policy.settings.hit_metadata
         *earlier, last = (
-            Exchange(*write_call(call, self._aliases), output_text(call, now, self._aliases, bool(then.hits)))
+            Exchange(*write_call(call, self._aliases), output_text(call, now, self._aliases, bool(then.hits), fields))
             for call, now, then in steps
         )
         budget = self._task.budget
