@@ -2,7 +2,7 @@
 
 from importlib.metadata import version as _version
 
-from hopscout.documents import Collection, Document, DocumentInput, DocumentPage, DocumentSummary, Outcome
+from hopscout.documents import Collection, Document, DocumentInput, DocumentPage, DocumentSummary, Outcome, Reindexed
 from hopscout.errors import (
     CollectionNotFound,
     ConfigError,
@@ -67,6 +67,7 @@ __all__ = [
     "Outcome",
     "Overloaded",
     "PolicyFailed",
+    "Reindexed",
     "ResultEvent",
     "SearchAgent",
     "SearchResult",

@@ -52,6 +52,10 @@ def _storable(metadata: dict[str, JsonValue]) -> dict[str, JsonValue]:
 Name = Annotated[str, BeforeValidator(_number_as_text), AfterValidator(_checked_name)]
 Text = Annotated[str, AfterValidator(encodable)]
 Metadata = Annotated[dict[str, JsonValue], AfterValidator(_storable)]
+Label = Annotated[Text, Field(max_length=4096)]
+SourceVersion = Annotated[
+    int, Field(strict=True, ge=0, lt=2**63, description="The source's own. A change with an older one is not made.")
+]
 
 
 class Strict(BaseModel):
@@ -67,6 +71,14 @@ class Strict(BaseModel):
             raise InvalidInput(explain(error)) from None
 
 
+class Prepared(Strict):
+    """A document's chunks and vectors, made elsewhere. They count only under the collection's own `recipe`."""
+
+    recipe: Label
+    layout: list[tuple[int, int, list[Text]]] = Field(description="Each chunk's start, end and section.")
+    vectors: str = Field(repr=False, description="Base64 of little-endian 32-bit floats, chunk after chunk.")
+
+
 class DocumentInput(Strict):
     """`acl`: null lets the whole tenant read, [] nobody; left out, the document keeps the ACL it had."""
 
@@ -75,6 +87,10 @@ class DocumentInput(Strict):
     title: Annotated[Text | None, BeforeValidator(_number_as_text)] = None
     metadata: Metadata | None = None
     acl: list[Name] | None = None
+    source_version: SourceVersion | None = None
+    origin: Label | None = Field(default=None, description="Where it was read from, for a sync.")
+    fingerprint: Label | None = Field(default=None, description="The state that its origin was in.")
+    prepared: Prepared | None = None
 
     def check(self, limits: Limits) -> Self:
         check_document_id(self.id, limits)
@@ -89,6 +105,7 @@ class DocumentPatch(Strict):
 
     metadata: Metadata | None = None
     acl: list[Name] | None = None
+    source_version: SourceVersion | None = None
 
 
 class Document(BaseModel):
@@ -99,6 +116,7 @@ class Document(BaseModel):
     text: str
     metadata: dict[str, Any]
     acl: list[str] | None
+    source_version: int | None = None
 
 
 class DocumentSummary(BaseModel):
@@ -108,6 +126,13 @@ class DocumentSummary(BaseModel):
     metadata: dict[str, Any]
     acl: list[str] | None
     chunks: int
+    source_version: int | None = None
+
+
+class DocumentOrigin(BaseModel):
+    id: str
+    origin: str | None
+    fingerprint: str | None
 
 
 class DocumentPage(BaseModel):
@@ -122,13 +147,23 @@ class Collection(BaseModel):
     chunk_tokens: int
 
 
+class Reindexed(BaseModel):
+    """The generation that now serves."""
+
+    collection: str
+    documents: int
+    embedder: str
+    chunk_tokens: int
+
+
 class Outcome(BaseModel):
     """What became of one document in a write or a deletion."""
 
     id: str | None
-    status: Literal["created", "replaced", "unchanged", "deleted", "not_found", "failed"]
+    status: Literal["created", "replaced", "unchanged", "stale", "deleted", "not_found", "failed"]
     version: str | None = None
     error: str | None = None
+    source_version: int | None = Field(default=None, description="For `stale`, the newer one that is stored.")
 
     @classmethod
     def refusal(cls, record: object, error: Exception) -> "Outcome":

@@ -3,7 +3,7 @@
 from collections.abc import AsyncGenerator, Sequence
 from typing import Protocol
 
-from hopscout.documents import DocumentInput, DocumentPatch, Outcome
+from hopscout.documents import DocumentInput, DocumentOrigin, DocumentPatch, Outcome, Reindexed
 from hopscout.events import Event
 from hopscout.filters import Condition
 from hopscout.records import Chunk, EmbedderSpec, Generation, Head, Holders, Intent, Matches, Selection, Swap
@@ -23,6 +23,9 @@ class TextStore(Protocol):
 
     async def create_generation(self, generation: Generation) -> Generation:
         """Returns the entry that won, which is another one if the name was taken."""
+
+    async def amend_generation(self, expected: Generation, entry: Generation) -> bool:
+        """Replaces the catalog entry, if every field of it is still as expected."""
 
     async def drop_generation(self, generation: Generation) -> None: ...
 
@@ -50,6 +53,12 @@ class TextStore(Protocol):
 
     async def swap_heads(self, generation: Generation, swaps: Sequence[Swap]) -> list[bool]:
         """Durable on return. False where the head was not the expected one."""
+
+    async def tombstones(self, generation: Generation, doc_ids: Sequence[str]) -> dict[str, int]:
+        """The source versions at which these documents were deleted."""
+
+    async def list_tombstones(self, generation: Generation, after: str | None, limit: int) -> list[str]:
+        """Document ids, in order."""
 
     async def remove_versions(self, generation: Generation, versions: Sequence[str]) -> None: ...
 
@@ -142,10 +151,20 @@ class DocumentWriter(Protocol):
 
     async def update(self, generation: Generation, doc_id: str, patch: DocumentPatch) -> Outcome: ...
 
-    async def delete(self, generation: Generation, doc_ids: Sequence[str]) -> list[Outcome]: ...
+    async def delete(
+        self, generation: Generation, doc_ids: Sequence[str], source_version: int | None = None
+    ) -> list[Outcome]: ...
 
     async def delete_where(self, generation: Generation, condition: Condition) -> int: ...
 
     async def repair(self, generation: Generation) -> int: ...
 
+    async def origins(self, generation: Generation, after: str | None, limit: int) -> list[DocumentOrigin]: ...
+
+    async def reindex(self, generation: Generation) -> Reindexed: ...
+
+    async def count_documents(self, tenant: str) -> int: ...
+
     async def drop(self, generation: Generation) -> None: ...
+
+    async def drop_tenant(self, tenant: str) -> list[str]: ...

@@ -45,6 +45,15 @@ class Generation:
     embedder: EmbedderSpec
     chunk_tokens: int
     format_version: int = FORMAT_VERSION
+    # Where a reindex stands. They change while the generation stays the same one.
+    successor: "Generation | None" = field(default=None, compare=False)  # being built
+    sealed_until: float = field(default=0, compare=False)  # writes wait, while the successor takes the last of them
+    retired: "tuple[Generation, ...]" = field(default=(), compare=False)  # kept for searches that began on them
+
+    @property
+    def family(self) -> "tuple[Generation, ...]":
+        """Every generation that this catalog entry keeps in the stores."""
+        return self, *self.retired, *filter(None, [self.successor])
 
 
 @dataclass(frozen=True)
@@ -84,6 +93,15 @@ class Chunk:
 
 
 @dataclass(frozen=True)
+class Provenance:
+    """What a document's source said of it. It can change while the document's version stays."""
+
+    source_version: int | None = None
+    origin: str | None = None
+    fingerprint: str | None = None
+
+
+@dataclass(frozen=True)
 class Head:
     """`text` is None in listings, which leave it out."""
 
@@ -97,6 +115,7 @@ class Head:
     text: str | None = None
     sections: tuple[Section, ...] = ()  # one for each span, or none at all
     locations: tuple[Location, ...] = ()  # likewise; read off the text, and stored for when that is left out
+    provenance: Provenance = Provenance()
 
     def __post_init__(self) -> None:
         if self.text is not None:
@@ -143,11 +162,13 @@ class Head:
 
 @dataclass(frozen=True)
 class Swap:
-    """Replace a document's head if its version is still `expected`. No `head` deletes it."""
+    """Replace a document's head if it still has the version `expected` and the provenance `was`."""
 
     doc_id: str
     expected: str | None
-    head: Head | None
+    head: Head | None  # None deletes it
+    was: Provenance = Provenance()
+    tombstone: int | None = None  # the source version that a deletion leaves behind, to refuse a late write
 
 
 @dataclass(frozen=True)
@@ -158,6 +179,7 @@ class Intent:
     generation: Generation
     began: float
     versions: tuple[tuple[str, str], ...]  # (document id, version): those written and those displaced
+    changed: tuple[str, ...] = ()  # documents that a reindex into `generation` must copy again
 
 
 @dataclass(frozen=True)

@@ -3,7 +3,7 @@
 from collections.abc import AsyncGenerator, Sequence
 from typing import Any, Protocol
 
-from hopscout.documents import Collection, Document, DocumentPage, DocumentPatch, Outcome
+from hopscout.documents import Collection, Document, DocumentPage, DocumentPatch, Outcome, Reindexed
 from hopscout.events import Event
 from hopscout.requests import GrepRequest, SearchRequest
 from hopscout.results import Check, GrepResult, SearchResult
@@ -28,12 +28,16 @@ class Backend(Protocol):
 
     async def update(self, collection: str, doc_id: str, patch: DocumentPatch) -> Outcome: ...
 
-    async def delete(self, collection: str, doc_ids: Sequence[str]) -> list[Outcome]: ...
+    async def delete(
+        self, collection: str, doc_ids: Sequence[str], source_version: int | None = None
+    ) -> list[Outcome]: ...
 
     async def delete_where(self, collection: str, filter: dict[str, Any] | None) -> int: ...
 
     async def doctor(self) -> list[Check]: ...
 
     async def repair(self, collection: str) -> int: ...
+
+    async def reindex(self, collection: str) -> Reindexed: ...
 
     async def drop(self, collection: str) -> None: ...

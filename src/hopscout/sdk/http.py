@@ -17,6 +17,7 @@ from hopscout.documents import (
     DocumentPage,
     DocumentPatch,
     Outcome,
+    Reindexed,
     check_id_spelling,
 )
 from hopscout.errors import BodyTooLarge, DocumentNotFound, InvalidInput, Unavailable, error_from_code
@@ -102,12 +103,13 @@ class HttpBackend:
     async def update(self, collection: str, doc_id: str, patch: DocumentPatch) -> Outcome:
         return Outcome.model_validate(await self._call("PATCH", _document_route(collection, doc_id), _fields(patch)))
 
-    async def delete(self, collection: str, doc_ids: Sequence[str]) -> list[Outcome]:
+    async def delete(self, collection: str, doc_ids: Sequence[str], source_version: int | None = None) -> list[Outcome]:
         routes = [_document_route(collection, doc_id) for doc_id in doc_ids]
+        query = None if source_version is None else {"source_version": source_version}
         outcomes = []
         for doc_id, route in zip(doc_ids, routes, strict=True):
             try:
-                outcomes.append(Outcome.model_validate(await self._call("DELETE", route)))
+                outcomes.append(Outcome.model_validate(await self._call("DELETE", route, params=query)))
             except DocumentNotFound:
                 outcomes.append(Outcome(id=doc_id, status="not_found"))
         return outcomes
@@ -117,6 +119,9 @@ class HttpBackend:
 
     async def repair(self, collection: str) -> int:
         return int((await self._call("POST", f"{_route(collection)}/repair", {}, patient=True))["rebuilt"])
+
+    async def reindex(self, collection: str) -> Reindexed:
+        return Reindexed.model_validate(await self._call("POST", f"{_route(collection)}/reindex", {}, patient=True))
 
     async def drop(self, collection: str) -> None:
         await self._call("DELETE", _route(collection))

@@ -5,7 +5,7 @@ from collections.abc import AsyncGenerator, Awaitable, Callable, Generator, Iter
 from pathlib import Path
 from typing import Any, Self, TypedDict, Unpack
 
-from hopscout.documents import Collection, Document, DocumentInput, DocumentPage, DocumentPatch, Outcome
+from hopscout.documents import Collection, Document, DocumentInput, DocumentPage, DocumentPatch, Outcome, Reindexed
 from hopscout.errors import DocumentsRefused, HopscoutError
 from hopscout.events import Event
 from hopscout.ingest.files import IngestReport, ingest_files
@@ -34,6 +34,7 @@ class SearchOptions(TypedDict, total=False):
 class Changes(TypedDict, total=False):
     metadata: dict[str, Any] | None
     acl: Sequence[str] | None
+    source_version: int | None
 
 
 class Operations:
@@ -126,9 +127,12 @@ class Operations:
         """Replace a document's metadata, its ACL or both, with no new embedding."""
         return await portal.arun(self._backend.update(collection, str(doc_id), DocumentPatch.parse(changes)))
 
-    async def adelete(self, doc_ids: str | Iterable[str], collection: str = DEFAULT_COLLECTION) -> list[Outcome]:
+    async def adelete(
+        self, doc_ids: str | Iterable[str], collection: str = DEFAULT_COLLECTION, *, source_version: int | None = None
+    ) -> list[Outcome]:
         """An id that is not there has the outcome `not_found`."""
-        return await portal.arun(self._backend.delete(collection, _listed(doc_ids)))
+        DocumentPatch.parse({"source_version": source_version})
+        return await portal.arun(self._backend.delete(collection, _listed(doc_ids), source_version))
 
     async def adelete_where(self, filter: Filter, collection: str = DEFAULT_COLLECTION) -> int:
         """Delete the documents whose metadata matches, and return how many."""
@@ -156,6 +160,10 @@ class Operations:
         """Rebuild missing vectors from the text store, and return how many chunks needed it."""
         return await portal.arun(self._backend.repair(collection))
 
+    async def areindex(self, collection: str = DEFAULT_COLLECTION) -> Reindexed:
+        """Rebuild a collection under the configured embedder and chunking. It serves meanwhile, then switches."""
+        return await portal.arun(self._backend.reindex(collection))
+
     async def adoctor(self) -> list[Check]:
         """Try every configured part with a real call. A check that failed says what to change."""
         return await portal.arun(self._backend.doctor())
@@ -180,6 +188,7 @@ class Operations:
     collections = portal.blocking(acollections)
     drop = portal.blocking(adrop)
     repair = portal.blocking(arepair)
+    reindex = portal.blocking(areindex)
     doctor = portal.blocking(adoctor)
     close = portal.blocking(aclose)
 
