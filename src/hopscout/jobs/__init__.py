@@ -1,0 +1,1 @@
+"""Long jobs on Ray Data."""

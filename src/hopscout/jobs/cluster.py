@@ -1,0 +1,111 @@
+"""Starts a private Ray cluster that connects to nothing else, or joins one. Enter these before anything imports Ray."""
+
+import logging
+import os
+import secrets
+import signal
+import site
+import sys
+import tempfile
+import threading
+from collections.abc import Iterator
+from contextlib import ExitStack, contextmanager
+from pathlib import Path
+from typing import Any
+
+from hopscout.errors import Unavailable
+
+logger = logging.getLogger(__name__)
+
+_OBJECT_STORE_BYTES = 512 * 1024 * 1024
+_RAY_ENVIRONMENT = {
+    "RAY_USAGE_STATS_ENABLED": "0",
+    "RAY_USAGE_STATS_REPORT_URL": "http://127.0.0.1:9/",
+    "RAY_ENABLE_WINDOWS_OR_OSX_CLUSTER": "0",  # or Ray swaps 127.0.0.1 for the outward address
+    "RAY_ENABLE_UV_RUN_RUNTIME_ENV": "0",
+    "RAY_ACCEL_ENV_VAR_OVERRIDE_ON_ZERO": "0",  # the models may share a GPU without reserving it
+    "PYTHONWARNINGS": "ignore:This API is deprecated",  # Serve's own use of Ray's
+    # On a busy machine, the defaults warn of a slow network and of a cluster that is too small.
+    "RAY_SERVE_SLOW_STARTUP_WARNING_S": "300",
+    "RAY_SERVE_QUEUE_LENGTH_RESPONSE_DEADLINE_S": "1",
+    "VLLM_HOST_IP": "127.0.0.1",  # or vLLM probes for an outward address
+    "RAY_AUTH_MODE": "token",  # replicas listen for gRPC on every interface
+}
+
+
+@contextmanager
+def private_environment() -> Iterator[None]:
+    """A Ray head asks cloud metadata addresses who hosts it, unless its home folder holds this file."""
+    before = dict(os.environ)
+    with tempfile.TemporaryDirectory(prefix="hopscout-home-") as home:
+        Path(home, "ray_bootstrap_config.yaml").write_text("{}")
+        caches = Path(os.environ.get("XDG_CACHE_HOME") or Path.home() / ".cache")
+        os.environ.setdefault("HF_HOME", str(caches / "huggingface"))
+        os.environ.setdefault("VLLM_CACHE_ROOT", str(caches / "vllm"))
+        os.environ.setdefault("PYTHONUSERBASE", site.getuserbase())
+        os.environ.pop("PYTHONDONTWRITEBYTECODE", None)  # it doubles every worker's start
+        os.environ.update(
+            _RAY_ENVIRONMENT, HOME=home, RAY_AUTH_TOKEN=before.get("RAY_AUTH_TOKEN") or secrets.token_hex(32)
+        )
+        try:
+            yield
+        finally:
+            os.environ.clear()
+            os.environ.update(before)
+
+
+@contextmanager
+def local_ray(**options: Any) -> Iterator[None]:
+    """One node on loopback, inside `private_environment`. The options are those of `ray.init`."""
+    node = {"_node_ip_address": "127.0.0.1", "object_store_memory": _OBJECT_STORE_BYTES, "include_dashboard": False}
+    with _connected("local", **node | options):
+        yield
+
+
+@contextmanager
+def ray_data(address: str | None = None, num_cpus: int | None = None, show_logs: bool = False) -> Iterator[None]:
+    """A cluster for a job: the one this process is in, else that at `address` or RAY_ADDRESS, else a private one."""
+    address = address or os.environ.get("RAY_ADDRESS") or "local"
+    with ExitStack() as cleanup:
+        if not _is_connected():
+            if address == "local":
+                logger.info("Starting Ray")
+                home = str(Path.home())
+                cleanup.enter_context(private_environment())
+                cleanup.enter_context(local_ray(num_cpus=num_cpus, log_to_driver=show_logs))
+                os.environ["HOME"] = home  # the head has started, and object storage looks here for credentials
+            else:
+                logger.info("Joining Ray at %s", address)
+                cleanup.enter_context(_connected(address, log_to_driver=show_logs))
+        _quieten_ray_data()
+        yield
+
+
+def _is_connected() -> bool:
+    return "ray" in sys.modules and bool(sys.modules["ray"].is_initialized())
+
+
+@contextmanager
+def _connected(address: str, **options: Any) -> Iterator[None]:
+    import ray
+
+    on_terminate = signal.getsignal(signal.SIGTERM)
+    try:
+        try:
+            ray.init(address=address, logging_level=logging.ERROR, **options)
+        except (ConnectionError, ValueError, ray.exceptions.AuthenticationError) as error:
+            raise Unavailable(f"Cannot use Ray at {address!r}: {error}") from None
+        if threading.current_thread() is threading.main_thread():
+            signal.signal(signal.SIGTERM, on_terminate)  # Ray's own handler would exit without our cleanup
+        yield
+    finally:
+        ray.shutdown(wait_for_processes=True)
+
+
+def _quieten_ray_data() -> None:
+    """A job shows its own progress, and reports its own errors."""
+    from ray.data import DataContext
+
+    context = DataContext.get_current()
+    context.enable_progress_bars = context.print_on_execution_start = False
+    logging.getLogger("ray.data").setLevel(logging.CRITICAL)
