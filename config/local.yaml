@@ -6,6 +6,9 @@ serve:
   host: 127.0.0.1
   port: 8000
 
+auth:
+  # tenants_file: tenants.yaml  # turns authentication on: see docs/tenants.md
+
 policy:
   kind: scout
 

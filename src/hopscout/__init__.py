@@ -9,6 +9,7 @@ from hopscout.errors import (
     DataFolderBusy,
     DocumentNotFound,
     DocumentsRefused,
+    Forbidden,
     HopscoutError,
     InvalidInput,
     LimitExceeded,
@@ -16,7 +17,10 @@ from hopscout.errors import (
     NotFound,
     Overloaded,
     PolicyFailed,
+    QuotaExceeded,
+    RateLimited,
     StorageError,
+    Unauthenticated,
     Unavailable,
 )
 from hopscout.events import (
@@ -30,7 +34,7 @@ from hopscout.events import (
     StartEvent,
 )
 from hopscout.ingest.files import IngestReport
-from hopscout.results import Check, Degradation, Effort, GrepResult, SearchResult, Source, StopReason
+from hopscout.results import Check, Degradation, Effort, GrepResult, SearchResult, Source, StopReason, TenantUsage
 from hopscout.sdk.agent import SearchAgent
 from hopscout.sdk.client import Client
 from hopscout.settings import Settings
@@ -56,6 +60,7 @@ __all__ = [
     "DocumentsRefused",
     "Effort",
     "Event",
+    "Forbidden",
     "GrepResult",
     "HopscoutError",
     "IngestReport",
@@ -67,6 +72,8 @@ __all__ = [
     "Outcome",
     "Overloaded",
     "PolicyFailed",
+    "QuotaExceeded",
+    "RateLimited",
     "Reindexed",
     "ResultEvent",
     "SearchAgent",
@@ -77,5 +84,7 @@ __all__ = [
     "StartEvent",
     "StopReason",
     "StorageError",
+    "TenantUsage",
+    "Unauthenticated",
     "Unavailable",
 ]

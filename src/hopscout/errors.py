@@ -35,6 +35,33 @@ class DocumentsRefused(InvalidInput):
         self.outcomes = list(outcomes)
 
 
+class Unauthenticated(HopscoutError):
+    code = "unauthenticated"
+    status = 401
+
+
+class Forbidden(HopscoutError):
+    code = "forbidden"
+    status = 403
+
+
+class QuotaExceeded(HopscoutError):
+    """The tenant has used up a quota. `retry_after_s` is when to ask again."""
+
+    code = "quota_exceeded"
+    status = 429
+
+    def __init__(self, message: str, retry_after_s: int = 1) -> None:
+        super().__init__(message)
+        self.retry_after_s = retry_after_s
+
+
+class RateLimited(QuotaExceeded):
+    """Too many requests a second, or searches at once. Nothing was done, and a moment's wait cures it."""
+
+    code = "rate_limited"
+
+
 class NotFound(HopscoutError):
     code = "not_found"
     status = 404

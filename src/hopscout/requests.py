@@ -1,7 +1,7 @@
 """Searches and greps as callers ask for them, and the limits that they must keep."""
 
 import re
-from typing import Any, Self
+from typing import Any, Literal, Self
 
 from pydantic import Field
 
@@ -16,6 +16,8 @@ DEFAULT_COLLECTION = "default"
 LARGEST_PAGE = 1000
 _COLLECTION_NAME = re.compile(r"\w[\w.-]{0,127}")
 
+Priority = Literal["interactive", "batch"]
+
 
 class SearchRequest(Strict):
     query: Text
@@ -28,6 +30,7 @@ class SearchRequest(Strict):
     seed: int | None = Field(default=None, ge=0, lt=2**62, description="For policies that sample.")
     answer: bool = False
     trajectory: bool = False
+    priority: Priority = Field(default="interactive", description="Batch searches wait for interactive ones.")
 
     def check(self, settings: Settings) -> Self:
         limits, largest_window = settings.limits, settings.search.context_window

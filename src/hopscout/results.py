@@ -1,5 +1,6 @@
 """What a search returns."""
 
+from datetime import datetime
 from enum import StrEnum
 from typing import Any
 
@@ -149,6 +150,24 @@ class GrepResult(BaseModel):
     sources: list[Source]
     truncated: bool = Field(description="More chunks match than the limit allowed.")
     degraded: list[Degradation]
+
+
+class OperationUsage(BaseModel):
+    requests: int = 0
+    refused: int = Field(default=0, description="By a quota, a role or overload.")
+    failed: int = 0
+
+
+class TenantUsage(BaseModel):
+    tenant: str
+    since: datetime = Field(description="When these counts began.")
+    requests: int
+    searches: int = Field(description="Those that gave a result.")
+    policy_tokens: int
+    documents_written: int
+    stored_documents: int | None = Field(description="Null for a reader, who may not know of them all.")
+    operations: dict[str, OperationUsage]
+    quotas: dict[str, int | None]
 
 
 class Check(BaseModel):

@@ -5,6 +5,7 @@ from typing import Any
 from hopscout.errors import DataFolderBusy
 from hopscout.sdk import portal
 from hopscout.sdk.client import DEFAULT_TIMEOUT_S
+from hopscout.sdk.connection import Connection
 from hopscout.sdk.http import HttpBackend
 from hopscout.sdk.operations import Operations, PathLike
 from hopscout.settings import Settings
@@ -35,7 +36,7 @@ class SearchAgent(Operations):
             if chosen := sorted(set(overrides) - {"data_dir", "api_key"} | ({"model"} if model else set())):
                 raise DataFolderBusy(f"{owner} under its own settings, so {chosen[0]} cannot be set here") from None
             key = settings.api_key.get_secret_value() if settings.api_key else None
-            backend = HttpBackend(owner.url, key, DEFAULT_TIMEOUT_S)
+            backend = HttpBackend(Connection(owner.url, key, DEFAULT_TIMEOUT_S))
             super().__init__(settings, backend, backend.close)
             return
         super().__init__(settings, system.service, system.close)

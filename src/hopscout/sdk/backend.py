@@ -6,7 +6,7 @@ from typing import Any, Protocol
 from hopscout.documents import Collection, Document, DocumentPage, DocumentPatch, Outcome, Reindexed
 from hopscout.events import Event
 from hopscout.requests import GrepRequest, SearchRequest
-from hopscout.results import Check, GrepResult, SearchResult
+from hopscout.results import Check, GrepResult, SearchResult, TenantUsage
 
 
 class Backend(Protocol):
@@ -41,3 +41,7 @@ class Backend(Protocol):
     async def reindex(self, collection: str) -> Reindexed: ...
 
     async def drop(self, collection: str) -> None: ...
+
+    async def usage(self) -> TenantUsage: ...
+
+    async def erase_tenant(self) -> list[str]: ...

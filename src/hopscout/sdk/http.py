@@ -1,13 +1,10 @@
-"""The service's operations over HTTP, with its errors raised as they would be in process."""
+"""The service's operations over HTTP."""
 
-import json
-from collections.abc import AsyncGenerator, Iterator, Sequence
-from contextlib import contextmanager
+from collections.abc import AsyncGenerator, Sequence
+from contextlib import aclosing
 from typing import Any
 from urllib.parse import quote
 
-import httpx
-from httpx_sse import EventSource
 from pydantic import BaseModel, TypeAdapter
 
 from hopscout.documents import (
@@ -23,55 +20,37 @@ from hopscout.documents import (
 from hopscout.errors import BodyTooLarge, DocumentNotFound, InvalidInput, Unavailable, error_from_code
 from hopscout.events import ErrorEvent, Event, ResultEvent
 from hopscout.requests import GrepRequest, SearchRequest, check_collection_name
-from hopscout.results import Check, GrepResult, SearchResult
-from hopscout.settings.values import is_loopback
+from hopscout.results import Check, GrepResult, SearchResult, TenantUsage
+from hopscout.sdk.connection import Connection, dump
 from hopscout.text import encodable
 
 _EVENT: TypeAdapter[Event | ErrorEvent] = TypeAdapter(Event | ErrorEvent)
 _CHARACTERS_A_REQUEST = 4_000_000
-_CONNECT_TIMEOUT_S = 10
 
 
 class HttpBackend:
-    def __init__(self, url: str, api_key: str | None, timeout_s: float) -> None:
-        try:
-            address = httpx.URL(url)
-        except httpx.InvalidURL as error:
-            raise InvalidInput(f"Bad URL: {error}") from None
-        if address.scheme not in ("http", "https") or not address.host:
-            raise InvalidInput(f"Bad URL {url!r}: write it as http://HOST:PORT")
-        if api_key and not (api_key.isascii() and api_key.strip().isprintable()):
-            raise InvalidInput("The API key holds characters that no key has")
-        self._place = f"{address.scheme}://{address.netloc.decode()}"
-        self._http = httpx.AsyncClient(
-            base_url=address,
-            headers={"Authorization": f"Bearer {api_key.strip()}"} if api_key else None,
-            timeout=httpx.Timeout(timeout_s, connect=_CONNECT_TIMEOUT_S),
-            trust_env=not is_loopback(address.host),  # a proxy cannot reach this machine's own port
-        )
+    def __init__(self, connection: Connection) -> None:
+        self._connection = connection
+        self._call = connection.call
 
     async def close(self) -> None:
-        await self._http.aclose()
+        await self._connection.close()
 
     async def search(self, collections: Sequence[str], request: SearchRequest) -> SearchResult:
         body = {**_fields(request), "collections": list(collections)}
-        return SearchResult.model_validate(await self._call("POST", "/v1/search", body))
+        return SearchResult.model_validate(await self._connection.call_once("POST", "/v1/search", body))
 
     async def stream(self, collections: Sequence[str], request: SearchRequest) -> AsyncGenerator[Event]:
         body = {**_fields(request), "collections": list(collections), "stream": True}
-        with self._reachable():
-            async with self._http.stream("POST", "/v1/search", **_json(body)) as response:
-                await self._raise_for(response)
-                async for message in EventSource(response).aiter_sse():
-                    if not message.data:
-                        continue
-                    event = _EVENT.validate_json(message.data)
-                    if isinstance(event, ErrorEvent):
-                        raise error_from_code(event.error.code, event.error.message)
-                    yield event
-                    if isinstance(event, ResultEvent):
-                        return
-        raise Unavailable(f"The stream from {self._place} ended before its result")
+        async with aclosing(self._connection.events("/v1/search", body)) as messages:
+            async for message in messages:
+                event = _EVENT.validate_json(message)
+                if isinstance(event, ErrorEvent):
+                    raise error_from_code(event.error.code, event.error.message)
+                yield event
+                if isinstance(event, ResultEvent):
+                    return
+        raise Unavailable(f"The stream from {self._connection.place} ended before its result")
 
     async def grep(self, collection: str, request: GrepRequest) -> GrepResult:
         return GrepResult.model_validate(await self._call("POST", f"{_route(collection)}/grep", _fields(request)))
@@ -82,7 +61,7 @@ class HttpBackend:
     async def documents(
         self, collection: str, filter: dict[str, Any] | None, cursor: str | None, limit: int
     ) -> DocumentPage:
-        query = {"filter": filter and _dump(filter), "cursor": cursor and encodable(cursor), "limit": limit}
+        query = {"filter": filter and dump(filter), "cursor": cursor and encodable(cursor), "limit": limit}
         given = {name: value for name, value in query.items() if value not in (None, {})}
         return DocumentPage.model_validate(await self._call("GET", f"{_route(collection)}/documents", params=given))
 
@@ -126,6 +105,12 @@ class HttpBackend:
     async def drop(self, collection: str) -> None:
         await self._call("DELETE", _route(collection))
 
+    async def usage(self) -> TenantUsage:
+        return TenantUsage.model_validate(await self._call("GET", "/v1/usage"))
+
+    async def erase_tenant(self) -> list[str]:
+        return list((await self._call("DELETE", "/v1/tenant", patient=True))["dropped"])
+
     async def doctor(self) -> list[Check]:
         return list(map(Check.model_validate, (await self._call("POST", "/v1/doctor", {}))["checks"]))
 
@@ -143,53 +128,9 @@ class HttpBackend:
         half = len(documents) // 2
         return await self._post_documents(route, documents[:half]) + await self._post_documents(route, documents[half:])
 
-    async def _call(
-        self, method: str, route: str, body: object = None, params: dict[str, Any] | None = None, patient: bool = False
-    ) -> Any:
-        timeout = httpx.Timeout(None, connect=_CONNECT_TIMEOUT_S) if patient else self._http.timeout
-        with self._reachable():
-            response = await self._http.request(method, route, params=params, timeout=timeout, **_json(body))
-        await self._raise_for(response)
-        try:
-            return response.json()
-        except ValueError:
-            raise Unavailable(f"{self._place} did not answer as a Hopscout service does") from None
-
-    async def _raise_for(self, response: httpx.Response) -> None:
-        if response.is_success:
-            return
-        await response.aread()
-        try:
-            error = response.json()["error"]
-            raise error_from_code(error["code"], error["message"])
-        except (ValueError, KeyError, TypeError):
-            raise Unavailable(f"{self._place} answered {response.status_code}: {response.text[:200]}") from None
-
-    @contextmanager
-    def _reachable(self) -> Iterator[None]:
-        try:
-            yield
-        except httpx.InvalidURL as error:
-            raise InvalidInput(f"The request does not fit in a URL: {error}") from None
-        except httpx.HTTPError as error:
-            raise Unavailable(f"No answer from {self._place}: {str(error) or type(error).__name__}") from None
-
 
 def _fields(model: BaseModel) -> dict[str, Any]:
     return model.model_dump(exclude_unset=True)
-
-
-def _dump(value: object) -> str:
-    try:
-        return json.dumps(value, ensure_ascii=False)
-    except TypeError as error:
-        raise InvalidInput(f"The request cannot be written as JSON: {error}") from None
-
-
-def _json(body: object) -> dict[str, Any]:
-    if body is None:
-        return {}
-    return {"content": encodable(_dump(body)).encode(), "headers": {"Content-Type": "application/json"}}
 
 
 def _route(collection: str) -> str:

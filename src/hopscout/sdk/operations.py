@@ -9,8 +9,8 @@ from hopscout.documents import Collection, Document, DocumentInput, DocumentPage
 from hopscout.errors import DocumentsRefused, HopscoutError
 from hopscout.events import Event
 from hopscout.ingest.files import IngestReport, ingest_files
-from hopscout.requests import DEFAULT_COLLECTION, GrepRequest, SearchRequest, check_collection_name
-from hopscout.results import Check, Effort, GrepResult, SearchResult
+from hopscout.requests import DEFAULT_COLLECTION, GrepRequest, Priority, SearchRequest, check_collection_name
+from hopscout.results import Check, Effort, GrepResult, SearchResult, TenantUsage
 from hopscout.sdk import portal
 from hopscout.sdk.backend import Backend
 from hopscout.settings import Settings
@@ -29,6 +29,7 @@ class SearchOptions(TypedDict, total=False):
     seed: int | None
     answer: bool
     trajectory: bool
+    priority: Priority
 
 
 class Changes(TypedDict, total=False):
@@ -168,6 +169,14 @@ class Operations:
         """Try every configured part with a real call. A check that failed says what to change."""
         return await portal.arun(self._backend.doctor())
 
+    async def ausage(self) -> TenantUsage:
+        """What the caller's tenant has used, and its quotas."""
+        return await portal.arun(self._backend.usage())
+
+    async def aerase_tenant(self) -> list[str]:
+        """Drop every collection of the caller's tenant, and return their names. For admins only."""
+        return await portal.arun(self._backend.erase_tenant())
+
     async def aclose(self) -> None:
         async def close() -> None:
             await self._close()
@@ -190,6 +199,8 @@ class Operations:
     repair = portal.blocking(arepair)
     reindex = portal.blocking(areindex)
     doctor = portal.blocking(adoctor)
+    usage = portal.blocking(ausage)
+    erase_tenant = portal.blocking(aerase_tenant)
     close = portal.blocking(aclose)
 
     def __enter__(self) -> Self:

@@ -21,6 +21,7 @@ from pydantic import (
 from pydantic_settings import BaseSettings, EnvSettingsSource, SettingsConfigDict, SettingsError
 
 from hopscout.errors import ConfigError, explain
+from hopscout.settings.auth import AuthSettings
 from hopscout.settings.policy import EndpointSettings, PolicySettings
 from hopscout.settings.section import Section
 from hopscout.settings.stages import Stages
@@ -96,10 +97,6 @@ class AnswerSettings(EndpointSettings):
         if bool(self.url) != bool(self.model):
             raise ValueError("an answering model needs both url and model")
         return self
-
-
-class AuthSettings(Section):
-    principals: tuple[str, ...] = ()
 
 
 class ObservabilitySettings(Section):

@@ -1,0 +1,108 @@
+"""JSON to and from a service, with its errors raised as they would be in process."""
+
+import asyncio
+import json
+from collections.abc import AsyncGenerator, Iterator, Mapping
+from contextlib import contextmanager
+from typing import Any
+
+import httpx
+from httpx_sse import EventSource
+
+from hopscout.errors import InvalidInput, QuotaExceeded, RateLimited, Unavailable, error_from_code
+from hopscout.settings.values import is_loopback
+from hopscout.text import encodable
+
+_CONNECT_TIMEOUT_S = 10
+_WAITS_FOR_A_RATE_LIMIT = 5
+
+
+class Connection:
+    def __init__(
+        self, url: str, api_key: str | None, timeout_s: float, headers: Mapping[str, str] | None = None
+    ) -> None:
+        try:
+            address = httpx.URL(url)
+        except httpx.InvalidURL as error:
+            raise InvalidInput(f"Bad URL: {error}") from None
+        if address.scheme not in ("http", "https") or not address.host:
+            raise InvalidInput(f"Bad URL {url!r}: write it as http://HOST:PORT")
+        if api_key and not (api_key.isascii() and api_key.strip().isprintable()):
+            raise InvalidInput("The API key holds characters that no key has")
+        self.place = f"{address.scheme}://{address.netloc.decode()}"
+        self._http = httpx.AsyncClient(
+            base_url=address,
+            headers={**(headers or {}), **({"Authorization": f"Bearer {api_key.strip()}"} if api_key else {})},
+            timeout=httpx.Timeout(timeout_s, connect=_CONNECT_TIMEOUT_S),
+            trust_env=not is_loopback(address.host),  # a proxy cannot reach this machine's own port
+        )
+
+    async def close(self) -> None:
+        await self._http.aclose()
+
+    async def call(
+        self, method: str, route: str, body: object = None, params: dict[str, Any] | None = None, patient: bool = False
+    ) -> Any:
+        """Waits out a rate limit, which a long ingest is bound to meet. A refused request did nothing."""
+        for _ in range(_WAITS_FOR_A_RATE_LIMIT):
+            try:
+                return await self.call_once(method, route, body, params, patient)
+            except RateLimited as refusal:
+                await asyncio.sleep(refusal.retry_after_s)
+        return await self.call_once(method, route, body, params, patient)
+
+    async def events(self, route: str, body: object) -> AsyncGenerator[str]:
+        """The data of each server-sent event."""
+        with self._reachable():
+            async with self._http.stream("POST", route, **_json(body)) as response:
+                await self._raise_for(response)
+                async for message in EventSource(response).aiter_sse():
+                    if message.data:
+                        yield message.data
+
+    async def call_once(
+        self, method: str, route: str, body: object = None, params: dict[str, Any] | None = None, patient: bool = False
+    ) -> Any:
+        timeout = httpx.Timeout(None, connect=_CONNECT_TIMEOUT_S) if patient else self._http.timeout
+        with self._reachable():
+            response = await self._http.request(method, route, params=params, timeout=timeout, **_json(body))
+        await self._raise_for(response)
+        try:
+            return response.json()
+        except ValueError:
+            raise Unavailable(f"{self.place} did not answer as a Hopscout service does") from None
+
+    async def _raise_for(self, response: httpx.Response) -> None:
+        if response.is_success:
+            return
+        await response.aread()
+        try:
+            error = response.json()["error"]
+            reported = error_from_code(error["code"], error["message"])
+        except (ValueError, KeyError, TypeError):
+            raise Unavailable(f"{self.place} answered {response.status_code}: {response.text[:200]}") from None
+        if isinstance(reported, QuotaExceeded) and (wait := response.headers.get("retry-after", "")).isdecimal():
+            reported.retry_after_s = int(wait)
+        raise reported
+
+    @contextmanager
+    def _reachable(self) -> Iterator[None]:
+        try:
+            yield
+        except httpx.InvalidURL as error:
+            raise InvalidInput(f"The request does not fit in a URL: {error}") from None
+        except httpx.HTTPError as error:
+            raise Unavailable(f"No answer from {self.place}: {str(error) or type(error).__name__}") from None
+
+
+def dump(value: object) -> str:
+    try:
+        return json.dumps(value, ensure_ascii=False)
+    except TypeError as error:
+        raise InvalidInput(f"The request cannot be written as JSON: {error}") from None
+
+
+def _json(body: object) -> dict[str, Any]:
+    if body is None:
+        return {}
+    return {"content": encodable(dump(body)).encode(), "headers": {"Content-Type": "application/json"}}
