@@ -3,7 +3,7 @@
 import asyncio
 import time
 from abc import ABC, abstractmethod
-from collections.abc import Awaitable, Callable, Iterable, Sequence
+from collections.abc import Awaitable, Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import partial
 from typing import Any, Generic, Protocol, TypeVar
@@ -12,6 +12,8 @@ from hopscout.patterns import Needs, compile_pattern, required_literals
 from hopscout.records import Chunk, Holders, Matches, Selection
 from hopscout.scope import Scope
 
+MOST_COUNTED = 5000
+OTHER_LEADS_SHARE = 0.2  # what a chunk's further leads add to the score of its best
 _ATTEMPTS = 8
 _WIDENING = 4
 
@@ -46,6 +48,15 @@ class Found(Generic[Row]):
 
 
 @dataclass(frozen=True)
+class Leads:
+    """A chunk must hold one of the phrases or bear one of the titles. Its best phrase and the query rank it."""
+
+    phrases: Mapping[str, float]  # each with its weight against the query's 1
+    titles: Sequence[str]
+    query: str
+
+
+@dataclass(frozen=True)
 class Grep:
     expression: Any
     needs: Needs | None
@@ -77,6 +88,15 @@ class CheckedReads(ABC, Generic[Row]):
             return Holders(mentions.total, (), tuple(titled.rows))
 
         return dict(zip(phrases, await asyncio.gather(*map(of, phrases)), strict=True))
+
+    async def counts(self, scope: Scope, phrases: Sequence[str]) -> list[int]:
+        """Not checked against the heads, so a version that awaits removal still counts."""
+        return [min(count, MOST_COUNTED) for count in await self._counts(phrases, Reach(scope))]
+
+    async def holding(
+        self, scope: Scope, phrases: Mapping[str, float], titles: Sequence[str], query: str, limit: int
+    ) -> list[Chunk]:
+        return (await self._current(Reach(scope), limit, partial(self._behind, Leads(phrases, titles, query)))).rows
 
     async def grep(self, scope: Scope, pattern: str, limit: int, budget_s: float) -> Matches:
         grep = Grep(compile_pattern(pattern), required_literals(pattern), time.monotonic() + budget_s)

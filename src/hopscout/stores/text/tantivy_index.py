@@ -3,6 +3,7 @@
 import threading
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
+from functools import partial
 from pathlib import Path
 from typing import Any
 
@@ -24,7 +25,7 @@ from hopscout.stores.text.analysis import (
     unspaced_pairs,
     words,
 )
-from hopscout.stores.text.reads import Reach
+from hopscout.stores.text.reads import OTHER_LEADS_SHARE, Leads, Reach
 from hopscout.text import titled
 
 _WRITER_HEAP_BYTES = 64_000_000
@@ -107,6 +108,19 @@ class ChunkIndex:
         result: Any = self._index.searcher().search(query, 1, count=True)
         return int(result.count)
 
+    def counts(self, phrases: Sequence[str], reach: Reach) -> list[int]:
+        """The empty phrase counts every chunk."""
+        searcher, visible = self._index.searcher(), self.visible(reach)
+
+        def count(query: Query) -> int:
+            result: Any = searcher.search(query, 1, count=True)
+            return int(result.count)
+
+        in_reach = count(visible)
+        # Where the reach hides nothing, testing it again for each phrase would be most of the work.
+        narrowed = partial(both, visible) if in_reach < searcher.num_docs else lambda query: query
+        return [count(narrowed(phrase_query(phrase))) if phrase else in_reach for phrase in phrases]
+
     def in_order(self, query: Query, first_page: int) -> Iterator[Row]:
         """By document id and offset."""
         searcher = self._index.searcher()
@@ -171,11 +185,19 @@ def phrase_query(phrase: str) -> Query:
     terms = words(phrase)
     if len(terms) > 1:
         return Query.phrase_query(_SCHEMA, "words", list(terms))
-    return _any_of("words", terms)
+    return Query.term_query(_SCHEMA, "words", terms[0], "freq") if terms else Query.empty_query()
 
 
 def title_query(phrase: str) -> Query:
     return Query.term_query(_SCHEMA, "names", name_key(phrase), "basic")
+
+
+def leads_query(leads: Leads) -> Query:
+    ways = [Query.boost_query(phrase_query(phrase), weight) for phrase, weight in leads.phrases.items()]
+    ways.append(Query.const_score_query(_any_of("names", map(name_key, leads.titles)), 0.0))
+    return Query.boolean_query(
+        [(Occur.Must, Query.disjunction_max_query(ways, OTHER_LEADS_SHARE)), (Occur.Should, words_query(leads.query))]
+    )
 
 
 def literals_query(needs: Needs | str | None) -> Query:

@@ -7,7 +7,7 @@ from hopscout.filters import Compare, Condition, Group, HasTerm, Not
 from hopscout.patterns import Needs
 from hopscout.stores.text.analysis import grams, name_key, unspaced_pairs, words
 from hopscout.stores.text.opensearch.cluster import Json
-from hopscout.stores.text.reads import Reach
+from hopscout.stores.text.reads import OTHER_LEADS_SHARE, Leads, Reach
 
 _CLAUSES = 1024 - 8  # indices.query.bool.max_clause_count, less those of a reach with no filter
 _GRAMS_A_LITERAL = 32
@@ -64,6 +64,14 @@ def phrase_query(phrase: str) -> Json:
 
 def title_query(phrase: str) -> Json:
     return {"term": {"names": name_key(phrase)}}
+
+
+def leads_query(leads: Leads, room: int) -> Json:
+    heaviest = sorted(leads.phrases, key=lambda phrase: -leads.phrases[phrase])[: room // 2]
+    ways: list[Json] = [{"bool": {"must": phrase_query(phrase), "boost": leads.phrases[phrase]}} for phrase in heaviest]
+    ways.append({"bool": {"filter": any_of("names", set(map(name_key, leads.titles)))}})
+    any_way = {"dis_max": {"queries": ways, "tie_breaker": OTHER_LEADS_SHARE}}
+    return {"bool": {"must": any_way, "should": words_query(leads.query, max(0, room - len(ways)))}}
 
 
 def literals_query(needs: Needs | str | None, room: int) -> Json | None:
