@@ -1,6 +1,6 @@
 """The seams of the core. In a script these are plain objects; on Serve, proxies over handles."""
 
-from collections.abc import AsyncGenerator, Sequence
+from collections.abc import AsyncGenerator, Mapping, Sequence
 from typing import Protocol
 
 from hopscout.documents import DocumentInput, DocumentOrigin, DocumentPatch, Outcome, Reindexed
@@ -34,6 +34,14 @@ class TextStore(Protocol):
 
     async def holders(self, scope: Scope, phrases: Sequence[str], limit: int) -> dict[str, Holders]:
         """For each phrase, its holders if they are at most `limit`, and up to `limit` titled chunks."""
+
+    async def counts(self, scope: Scope, phrases: Sequence[str]) -> list[int]:
+        """How many chunks hold each phrase, up to a few thousand. Every chunk holds the empty one."""
+
+    async def holding(
+        self, scope: Scope, phrases: Mapping[str, float], titles: Sequence[str], query: str, limit: int
+    ) -> list[Chunk]:
+        """Those that hold one of the weighted phrases or bear one of the titles, best first by phrase and query."""
 
     async def grep(self, scope: Scope, pattern: str, limit: int, budget_s: float) -> Matches:
         """In order of document id and offset."""

@@ -42,6 +42,7 @@ class Limits(Section):
     title_chars: PositiveInt = 4_000
     file_bytes: PositiveInt = 200 * MEGABYTE
     unpacked_bytes: PositiveInt = 1024 * MEGABYTE
+    reading_s: PositiveFloat = 300
     body_bytes: PositiveInt = 32 * MEGABYTE
     metadata_bytes: PositiveInt = 16 * 1024
     filter_depth: PositiveInt = 8
@@ -79,10 +80,11 @@ class SearchSettings(Section):
     context_window: int = Field(default=32_768, ge=SMALLEST_WINDOW)
     hits_per_retriever: PositiveInt = 25
     rerank_depth: PositiveInt = 50
+    fast_depth: PositiveInt = 12
     hits_shown: PositiveInt = 10
     grep_hits_shown: PositiveInt = 5
     grep_budget_s: PositiveFloat = 5
-    cache_entries: NonNegativeInt = 50_000
+    cache_entries: NonNegativeInt = 20_000
 
 
 class AnswerSettings(EndpointSettings):
