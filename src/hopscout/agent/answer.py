@@ -16,6 +16,7 @@ logger = logging.getLogger(__name__)
 
 NO_EVIDENCE = "No evidence was found for this question, so there is no answer."
 NO_EVIDENCE_YET = "The search was cut short before it found evidence, so there is no answer."
+NO_EVIDENCE_LEFT = "Documents changed during the search and no evidence is left, so there is no answer. Ask again."
 _CUT_SHORT = {Degradation.DEADLINE, Degradation.TURN_LIMIT, Degradation.CONTEXT_FULL}
 # Up to three digits, so that "[2020]" is left alone. gpt-oss writes its citations in wide brackets.
 _CITATION = re.compile(r"( ?)[\[【](\d{1,3}(?: ?[,;–-] ?\d{1,3})*)(?:†[^\]】]{0,20})?[\]】]")
@@ -67,7 +68,7 @@ async def write_answer(
             monitor.emit(AnswerEvent(text=text))
 
     if not evidence:
-        say(NO_EVIDENCE_YET if _CUT_SHORT.intersection(monitor.degraded) else NO_EVIDENCE)
+        say(_why_no_answer(monitor.degraded))
         return pieces[0]
     citations = Citations(len(evidence))
     try:
@@ -82,3 +83,9 @@ async def write_answer(
         monitor.degrade(Degradation.ANSWER_UNAVAILABLE)
         return None
     return "".join(pieces)
+
+
+def _why_no_answer(degraded: Sequence[Degradation]) -> str:
+    if Degradation.SOURCES_CHANGED in degraded:
+        return NO_EVIDENCE_LEFT
+    return NO_EVIDENCE_YET if _CUT_SHORT.intersection(degraded) else NO_EVIDENCE

@@ -2,16 +2,15 @@
 
 import asyncio
 import logging
-import time
 from collections.abc import AsyncGenerator, Awaitable, Callable
 from contextlib import closing
+from functools import partial
 
 from hopscout import telemetry
 from hopscout.agent.answer import write_answer
 from hopscout.agent.checkup import examine
-from hopscout.agent.efforts import NO_POLICY, Efforts
-from hopscout.agent.ranking import Ranked
-from hopscout.errors import Unavailable
+from hopscout.agent.efforts import NO_POLICY, Efforts, Findings
+from hopscout.agent.vouching import vouch
 from hopscout.events import Emit, Event, ResultEvent, StartEvent
 from hopscout.protocols import Answerer, Policy
 from hopscout.requests import SearchRequest
@@ -83,16 +82,17 @@ class Orchestrator:
         )
         with closing(Retriever(self._backends, scope, settings.search, monitor)) as retriever:
             findings = await self._efforts.spend(request, retriever)
-            chosen = await _still_current(findings.ranked, request.top_k, retriever)
-        sources = [
-            Source.of(r.chunk, scope.collection_of(r.chunk.generation), r.score, r.evidence, r.justification)
-            for r in chosen
-        ]
-        answer = None
+        check = partial(vouch, findings, request.top_k, self._backends.text, scope, monitor, LAST_CHECK_S)
+        vouched, answer = await check(), None
         if request.answer:
-            answer = await write_answer(self._answerer, request.query, sources, settings.answer.timeout_s, monitor)
+            cited = _sources(vouched, scope)
+            answer = await write_answer(self._answerer, request.query, cited, settings.answer.timeout_s, monitor)
+            vouched = await check()  # again, because an answer can take longer than its search
+            if _evidence(_sources(vouched, scope)) != _evidence(cited):
+                monitor.degrade(Degradation.ANSWER_UNAVAILABLE)
+                answer = None
         return SearchResult(
-            sources=sources,
+            sources=_sources(vouched, scope),
             policy=findings.policy,
             stop_reason=findings.stop_reason,
             degraded=monitor.degraded,
@@ -102,8 +102,19 @@ class Orchestrator:
             usage=monitor.usage,
             timings=monitor.timings(),
             answer=answer,
-            trajectory=findings.trajectory if request.trajectory else None,
+            trajectory=vouched.trajectory if request.trajectory else None,
         )
+
+
+def _sources(findings: Findings, scope: Scope) -> list[Source]:
+    return [
+        Source.of(r.chunk, scope.collection_of(r.chunk.generation), r.score, r.evidence, r.justification)
+        for r in findings.ranked
+    ]
+
+
+def _evidence(sources: list[Source]) -> list[str]:
+    return [source.chunk_id for source in sources if source.evidence]
 
 
 def _summary(result: SearchResult) -> dict[str, str | float]:
@@ -122,17 +133,3 @@ def _count_pruned_documents(trajectory: list[TrajectoryTurn]) -> int:
     steps = [step for turn in trajectory for step in turn.steps]
     pruned = {chunk_id for step in steps for chunk_id in step.pruned}
     return len({(shown.collection, shown.doc_id) for step in steps for shown in step.shown if shown.chunk_id in pruned})
-
-
-async def _still_current(ranked: list[Ranked], top_k: int | None, retriever: Retriever) -> list[Ranked]:
-    """Drops what was replaced, deleted or revoked while the search ran."""
-    wanted = [entry for entry in ranked if entry.evidence] if top_k is None else ranked[: 2 * top_k]
-    try:
-        with telemetry.bound(telemetry.deadline, time.time() + LAST_CHECK_S):
-            async with asyncio.timeout(LAST_CHECK_S):
-                current = {chunk.id for chunk in await retriever.current([entry.chunk.id for entry in wanted])}
-    except TimeoutError:
-        raise Unavailable("The text store did not answer, so the sources could not be checked") from None
-    if any(entry.chunk.id not in current for entry in wanted[:top_k]):
-        retriever.monitor.degrade(Degradation.SOURCES_CHANGED)
-    return [entry for entry in wanted if entry.chunk.id in current][:top_k]

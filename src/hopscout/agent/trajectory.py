@@ -1,8 +1,15 @@
 """A turn as callers see it, in events and in the trajectory. Later prunes do not change it."""
 
+from collections.abc import Collection, Iterable, Sequence
+
+from hopscout.calls import BadCall, Call, GrepCorpus, PruneChunks, ReadDocument, SearchCorpus
 from hopscout.results import ShownChunk, Step, TrajectoryTurn
 from hopscout.rollout import Hit, Turn
 from hopscout.scope import Scope
+
+WITHHELD = "(withheld)"
+
+DocumentKey = tuple[str, str]  # collection and document id
 
 
 def record_turn(turn: Turn, rollout: int, number: int, context_tokens: int, scope: Scope) -> TrajectoryTurn:
@@ -36,3 +43,70 @@ def _shown(hit: Hit, scope: Scope) -> ShownChunk:
         lead=hit.lead.phrase if hit.lead else None,
         repeat=hit.repeat,
     )
+
+
+def shown_in(turns: Iterable[TrajectoryTurn]) -> list[ShownChunk]:
+    return [chunk for turn in turns for step in turn.steps for chunk in step.shown]
+
+
+def document_of(chunk: ShownChunk) -> DocumentKey:
+    return chunk.collection, chunk.doc_id
+
+
+def withhold(
+    trajectory: Sequence[TrajectoryTurn], stale: Collection[str], revoked: Collection[DocumentKey]
+) -> list[TrajectoryTurn]:
+    """Without the `stale` chunks, a rollout's words after it saw one, and what a `revoked` document may have led to."""
+    return [
+        turn
+        for rollout in dict.fromkeys(turn.rollout for turn in trajectory)
+        for turn in _withhold_in([turn for turn in trajectory if turn.rollout == rollout], stale, revoked)
+    ]
+
+
+def _withhold_in(
+    turns: Sequence[TrajectoryTurn], stale: Collection[str], revoked: Collection[DocumentKey]
+) -> list[TrajectoryTurn]:
+    kept: list[TrajectoryTurn] = []
+    saw_stale = saw_revoked = False
+    innocent: dict[str, DocumentKey] = {}  # by chunk id: what the rollout reached without a revoked document
+    for turn in turns:
+        steps = []
+        for step in turn.steps:
+            shown = step.shown if not saw_revoked or _starts_from(step, innocent) else []
+            innocent |= {chunk.chunk_id: document_of(chunk) for chunk in shown if document_of(chunk) not in revoked}
+            shown = [chunk for chunk in shown if chunk.chunk_id not in stale]
+            pruned = [chunk_id for chunk_id in step.pruned if chunk_id in innocent and chunk_id not in stale]
+            step = step.model_copy(update={"shown": shown, "pruned": pruned})
+            steps.append(_wordless(step) if saw_stale else step)
+        kept.append(turn.model_copy(update={"steps": steps, "reasoning": WITHHELD if saw_stale else turn.reasoning}))
+        saw_stale |= any(chunk.chunk_id in stale for chunk in shown_in([turn]))
+        saw_revoked |= any(document_of(chunk) in revoked for chunk in shown_in([turn]))
+    return kept
+
+
+def _starts_from(step: Step, chunks: dict[str, DocumentKey]) -> bool:
+    """Only a search behind leads and a read say where they come from. Any other call may come from anything."""
+    if isinstance(step.call, ReadDocument):
+        return set(map(document_of, step.shown)) <= set(chunks.values())
+    return isinstance(step.call, SearchCorpus) and step.call.origin in chunks
+
+
+def _wordless(step: Step) -> Step:
+    """An error may quote its call, and a lead its parent."""
+    shown = [chunk.model_copy(update={"lead": None}) for chunk in step.shown]
+    return step.model_copy(update={"call": _blank(step), "shown": shown, "error": step.error and WITHHELD})
+
+
+def _blank(step: Step) -> Call:
+    match step.call:
+        case SearchCorpus():
+            return SearchCorpus(query=WITHHELD)
+        case GrepCorpus():
+            return GrepCorpus(pattern=WITHHELD)
+        case ReadDocument():
+            return ReadDocument(doc_id=WITHHELD)
+        case PruneChunks():
+            return PruneChunks(chunk_ids=tuple(step.pruned))
+        case BadCall():
+            return BadCall(name=WITHHELD, arguments=WITHHELD, problem=WITHHELD)
