@@ -33,7 +33,8 @@ from hopscout.events import (
     SourcesEvent,
     StartEvent,
 )
-from hopscout.ingest.files import IngestReport
+from hopscout.ingest.report import IngestReport
+from hopscout.ingest.uploads import FileOutcome
 from hopscout.results import Check, Degradation, Effort, GrepResult, SearchResult, Source, StopReason, TenantUsage
 from hopscout.sdk.agent import SearchAgent
 from hopscout.sdk.client import Client
@@ -60,6 +61,7 @@ __all__ = [
     "DocumentsRefused",
     "Effort",
     "Event",
+    "FileOutcome",
     "Forbidden",
     "GrepResult",
     "HopscoutError",

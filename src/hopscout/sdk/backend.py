@@ -5,6 +5,10 @@ from typing import Any, Protocol
 
 from hopscout.documents import Collection, Document, DocumentPage, DocumentPatch, Outcome, Reindexed
 from hopscout.events import Event
+from hopscout.ingest.manifest import Labels
+from hopscout.ingest.readers import File
+from hopscout.ingest.sync import Compared, Comparison, Pruned, Pruning
+from hopscout.ingest.uploads import FileOutcome
 from hopscout.requests import GrepRequest, SearchRequest
 from hopscout.results import Check, GrepResult, SearchResult, TenantUsage
 
@@ -25,6 +29,12 @@ class Backend(Protocol):
     async def collections(self) -> list[Collection]: ...
 
     async def add(self, collection: str, records: Sequence[object]) -> list[Outcome]: ...
+
+    async def upload(self, collection: str, file: File, labels: Labels) -> FileOutcome: ...
+
+    async def compare(self, collection: str, request: Comparison) -> Compared: ...
+
+    async def prune(self, collection: str, request: Pruning) -> Pruned: ...
 
     async def update(self, collection: str, doc_id: str, patch: DocumentPatch) -> Outcome: ...
 

@@ -4,7 +4,8 @@ import asyncio
 import json
 from collections.abc import AsyncGenerator, Iterator, Mapping
 from contextlib import contextmanager
-from typing import Any
+from dataclasses import dataclass
+from typing import Any, BinaryIO
 
 import httpx
 from httpx_sse import EventSource
@@ -15,6 +16,14 @@ from hopscout.text import encodable
 
 _CONNECT_TIMEOUT_S = 10
 _WAITS_FOR_A_RATE_LIMIT = 5
+
+
+@dataclass(frozen=True)
+class Form:
+    """A multipart body. Any other body is sent as JSON."""
+
+    fields: dict[str, str]
+    files: dict[str, tuple[str, BinaryIO]]
 
 
 class Connection:
@@ -54,7 +63,7 @@ class Connection:
     async def events(self, route: str, body: object) -> AsyncGenerator[str]:
         """The data of each server-sent event."""
         with self._reachable():
-            async with self._http.stream("POST", route, **_json(body)) as response:
+            async with self._http.stream("POST", route, **_content(body)) as response:
                 await self._raise_for(response)
                 async for message in EventSource(response).aiter_sse():
                     if message.data:
@@ -65,7 +74,7 @@ class Connection:
     ) -> Any:
         timeout = httpx.Timeout(None, connect=_CONNECT_TIMEOUT_S) if patient else self._http.timeout
         with self._reachable():
-            response = await self._http.request(method, route, params=params, timeout=timeout, **_json(body))
+            response = await self._http.request(method, route, params=params, timeout=timeout, **_content(body))
         await self._raise_for(response)
         try:
             return response.json()
@@ -102,7 +111,9 @@ def dump(value: object) -> str:
         raise InvalidInput(f"The request cannot be written as JSON: {error}") from None
 
 
-def _json(body: object) -> dict[str, Any]:
+def _content(body: object) -> dict[str, Any]:
     if body is None:
         return {}
+    if isinstance(body, Form):
+        return {"data": body.fields, "files": body.files}
     return {"content": encodable(dump(body)).encode(), "headers": {"Content-Type": "application/json"}}

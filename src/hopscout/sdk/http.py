@@ -19,9 +19,13 @@ from hopscout.documents import (
 )
 from hopscout.errors import BodyTooLarge, DocumentNotFound, InvalidInput, Unavailable, error_from_code
 from hopscout.events import ErrorEvent, Event, ResultEvent
+from hopscout.ingest.manifest import Labels
+from hopscout.ingest.readers import File
+from hopscout.ingest.sync import Compared, Comparison, Pruned, Pruning
+from hopscout.ingest.uploads import FileOutcome
 from hopscout.requests import GrepRequest, SearchRequest, check_collection_name
 from hopscout.results import Check, GrepResult, SearchResult, TenantUsage
-from hopscout.sdk.connection import Connection, dump
+from hopscout.sdk.connection import Connection, Form, dump
 from hopscout.text import encodable
 
 _EVENT: TypeAdapter[Event | ErrorEvent] = TypeAdapter(Event | ErrorEvent)
@@ -78,6 +82,24 @@ class HttpBackend:
                 refused[position] = Outcome.refusal(record, error)
         written = iter(await self._post_documents(f"{_route(collection)}/documents", documents))
         return [refused.get(position) or next(written) for position in range(len(records))]
+
+    async def upload(self, collection: str, file: File, labels: Labels) -> FileOutcome:
+        fields = {name: dump(value) for name, value in labels.fields.items()}
+        try:
+            with file.path.open("rb") as content:
+                form = Form(fields, {"files": (encodable(file.doc_id), content)})
+                reply = await self._call("POST", f"{_route(collection)}/files", form, patient=True)
+        except (OSError, BodyTooLarge) as error:
+            return FileOutcome(name=file.doc_id, error=f"{file.doc_id}: {getattr(error, 'strerror', error)}")
+        return FileOutcome.model_validate(reply["files"][0])
+
+    async def compare(self, collection: str, request: Comparison) -> Compared:
+        route = f"{_route(collection)}/sync/compare"
+        return Compared.model_validate(await self._call("POST", route, _fields(request), patient=True))
+
+    async def prune(self, collection: str, request: Pruning) -> Pruned:
+        route = f"{_route(collection)}/sync/prune"
+        return Pruned.model_validate(await self._call("POST", route, _fields(request), patient=True))
 
     async def update(self, collection: str, doc_id: str, patch: DocumentPatch) -> Outcome:
         return Outcome.model_validate(await self._call("PATCH", _document_route(collection, doc_id), _fields(patch)))

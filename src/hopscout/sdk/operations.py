@@ -1,22 +1,22 @@
 """The methods that SearchAgent and Client share. Each has an async twin whose name starts with "a"."""
 
-import os
 from collections.abc import AsyncGenerator, Awaitable, Callable, Generator, Iterable, Mapping, Sequence
-from pathlib import Path
 from typing import Any, Self, TypedDict, Unpack
 
 from hopscout.documents import Collection, Document, DocumentInput, DocumentPage, DocumentPatch, Outcome, Reindexed
 from hopscout.errors import DocumentsRefused, HopscoutError
 from hopscout.events import Event
-from hopscout.ingest.files import IngestReport, ingest_files
-from hopscout.requests import DEFAULT_COLLECTION, GrepRequest, Priority, SearchRequest, check_collection_name
+from hopscout.ingest.manifest import Labels
+from hopscout.ingest.report import IngestReport
+from hopscout.ingest.uploads import FileOutcome
+from hopscout.requests import DEFAULT_COLLECTION, GrepRequest, Priority, SearchRequest
 from hopscout.results import Check, Effort, GrepResult, SearchResult, TenantUsage
-from hopscout.sdk import portal
+from hopscout.sdk import ingesting, portal
 from hopscout.sdk.backend import Backend
+from hopscout.sdk.ingesting import IngestOptions, Paths
 from hopscout.settings import Settings
 
 Filter = dict[str, Any]
-PathLike = str | os.PathLike[str]
 
 
 class SearchOptions(TypedDict, total=False):
@@ -95,34 +95,32 @@ class Operations:
 
     async def aingest(
         self,
-        paths: PathLike | Iterable[PathLike],
+        paths: Paths,
         collection: str = DEFAULT_COLLECTION,
         *,
         acl: Sequence[str] | None = None,
         metadata: dict[str, Any] | None = None,
         on_progress: Callable[[IngestReport], object] = lambda report: None,
+        **options: Unpack[IngestOptions],
     ) -> IngestReport:
         """Store files and folders. What cannot be read is listed in the report, and the rest goes in.
 
-        `acl` and `metadata` apply wherever a record does not give its own.
+        `acl` and `metadata` apply wherever a record or the `manifest` does not give its own. With `sync`,
+        unchanged files are passed over, and what has left the folder leaves the collection.
         """
-        check_collection_name(collection)
-        given = DocumentPatch.parse({"acl": acl, "metadata": metadata})
+        labels = Labels.given(acl, metadata)
+        return await ingesting.ingest(self._backend, self.settings, paths, collection, labels, on_progress, **options)
 
-        def with_defaults(document: DocumentInput) -> DocumentInput:
-            changes: dict[str, Any] = {"metadata": (given.metadata or {}) | (document.metadata or {})}
-            if given.acl is not None and document.acl is None:
-                changes["acl"] = given.acl
-            return document.model_copy(update=changes)
-
-        files = [Path(path) for path in ([paths] if isinstance(paths, str | os.PathLike) else paths)]
-        return await ingest_files(
-            files,
-            lambda documents: portal.arun(self._backend.add(collection, documents)),
-            self.settings.limits,
-            with_defaults,
-            on_progress,
-        )
+    async def aupload(
+        self,
+        paths: Paths,
+        collection: str = DEFAULT_COLLECTION,
+        *,
+        acl: Sequence[str] | None = None,
+        metadata: dict[str, Any] | None = None,
+    ) -> list[FileOutcome]:
+        """Send files as they are, for the service to read. Each has an outcome."""
+        return await ingesting.upload(self._backend, paths, collection, Labels.given(acl, metadata))
 
     async def aupdate(self, doc_id: str, collection: str = DEFAULT_COLLECTION, **changes: Unpack[Changes]) -> Outcome:
         """Replace a document's metadata, its ACL or both, with no new embedding."""
@@ -190,6 +188,7 @@ class Operations:
     read = portal.blocking(aread)
     add = portal.blocking(aadd)
     ingest = portal.blocking(aingest)
+    upload = portal.blocking(aupload)
     update = portal.blocking(aupdate)
     delete = portal.blocking(adelete)
     delete_where = portal.blocking(adelete_where)

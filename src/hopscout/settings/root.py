@@ -22,6 +22,7 @@ from pydantic_settings import BaseSettings, EnvSettingsSource, SettingsConfigDic
 
 from hopscout.errors import ConfigError, explain
 from hopscout.settings.auth import AuthSettings
+from hopscout.settings.ingest import IngestSettings
 from hopscout.settings.policy import EndpointSettings, PolicySettings
 from hopscout.settings.section import Section
 from hopscout.settings.stages import Stages
@@ -127,6 +128,7 @@ class Settings(Section):
     embedder: EmbedderSettings = EmbedderSettings()
     reranker: RerankerSettings = RerankerSettings()
     chunking: ChunkingSettings = ChunkingSettings()
+    ingest: IngestSettings = IngestSettings()
     search: SearchSettings = SearchSettings()
     limits: Limits = Limits()
     observability: ObservabilitySettings = ObservabilitySettings()
