@@ -155,7 +155,9 @@ class Searcher(Protocol):
 
 
 class DocumentWriter(Protocol):
-    async def add(self, tenant: str, collection: str, documents: Sequence[DocumentInput]) -> list[Outcome]: ...
+    async def add(
+        self, tenant: str, collection: str, documents: Sequence[DocumentInput], require_acl: bool = False
+    ) -> list[Outcome]: ...
 
     async def update(self, generation: Generation, doc_id: str, patch: DocumentPatch) -> Outcome: ...
 

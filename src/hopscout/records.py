@@ -122,20 +122,13 @@ class Head:
             object.__setattr__(self, "locations", locate(self.text, (start for start, _ in self.spans)))
 
     def dump_layout(self) -> str:
-        """The spans, sections and locations as a store keeps them."""
-        rows: list[list[object]] = [
-            [*span, *section] for span, section in zip_longest(self.spans, self.sections, fillvalue=())
-        ]
-        for row, location in zip(rows, self.locations, strict=False):
-            row.append(location)
-        return json.dumps(rows)
+        """The spans and sections as a store keeps them."""
+        return json.dumps([[*span, *section] for span, section in zip_longest(self.spans, self.sections, fillvalue=())])
 
     def with_layout(self, stored: str) -> "Head":
         rows = json.loads(stored)
-        locations = tuple(row.pop() for row in rows if isinstance(row[-1], dict))
         sections = tuple(tuple(row[2:]) for row in rows)
-        spans = tuple((row[0], row[1]) for row in rows)
-        return replace(self, spans=spans, sections=sections if any(sections) else (), locations=locations)
+        return replace(self, spans=tuple((row[0], row[1]) for row in rows), sections=sections if any(sections) else ())
 
     def chunk(self, ordinal: int, text: str) -> Chunk:
         start, end = self.spans[ordinal]
