@@ -9,19 +9,38 @@ from rich.table import Table
 
 from hopscout.cli.options import AsJson, CollectionName, Config, Url, connect, json_object
 from hopscout.cli.terminal import counted, err, ingest_progress, line, out, print_error, print_json, printable
+from hopscout.ingest.report import IngestReport
 from hopscout.requests import DEFAULT_COLLECTION
 
-_SKIPPED_NAMED = 5
+_NAMES_SHOWN = 5
 
 
 def ingest(
     context: typer.Context,
-    paths: Annotated[list[Path], typer.Argument(help="JSON Lines, text and Markdown files, or folders of them.")],
+    paths: Annotated[
+        list[Path], typer.Argument(help="Files or folders: PDF, Office, HTML, Markdown, text, mail, tables of records.")
+    ],
     collection: CollectionName = DEFAULT_COLLECTION,
     acl: Annotated[
         list[str] | None, typer.Option(help="A principal who may read the documents that have no ACL of their own.")
     ] = None,
     metadata: Annotated[str | None, typer.Option(help="Metadata for every document, as JSON.")] = None,
+    manifest: Annotated[
+        Path | None, typer.Option(help="A table that gives each file its own ACL and metadata.")
+    ] = None,
+    sync: Annotated[
+        bool, typer.Option("--sync", help="Pass over unchanged files, and remove what has left the folder.")
+    ] = False,
+    source: Annotated[
+        str | None, typer.Option(help="A name for the folder, so that a sync knows it at any path.")
+    ] = None,
+    force: Annotated[
+        bool, typer.Option("--force", help="With --sync, remove even from a folder that is empty or not mounted.")
+    ] = False,
+    ray: Annotated[
+        bool | None, typer.Option(help="Read and embed on Ray Data. Default: if the ingest is large.")
+    ] = None,
+    ray_address: Annotated[str | None, typer.Option(help="Use this Ray cluster. Default: RAY_ADDRESS.")] = None,
     as_json: AsJson = False,
     config: Config = None,
     url: Url = None,
@@ -29,23 +48,48 @@ def ingest(
     """Store documents in a collection, replacing any with the same id."""
     shared = json_object("--metadata", metadata)
     with connect(context, config, url) as hopscout, ingest_progress() as on_progress:
-        report = hopscout.ingest(paths, collection, acl=acl or None, metadata=shared, on_progress=on_progress)
-    for failure in report.failures:
-        print_error(f"{failure.where}: {failure.error}")
-    if report.skipped:
-        names = ", ".join(report.skipped[:_SKIPPED_NAMED]) + (", …" if len(report.skipped) > _SKIPPED_NAMED else "")
-        err.print(line((f"Skipped {counted(len(report.skipped), 'file')} of other kinds: {names}", "yellow")))
-    if report.with_acl and not hopscout.settings.auth.principals:
+        report = hopscout.ingest(
+            paths,
+            collection,
+            acl=acl or None,
+            metadata=shared,
+            on_progress=on_progress,
+            manifest=manifest,
+            sync=sync,
+            source=source,
+            force=force,
+            ray=ray,
+            ray_address=ray_address,
+        )
+    _print_notes(report)
+    if report.with_acl and not hopscout.settings.auth.principals and not hopscout.settings.api_key:
         err.print(line(("Documents with an ACL are found only by its principals: see auth.principals.", "yellow")))
     if as_json:
         print_json(report.model_dump(exclude={"bytes_done", "bytes_total"}))
     else:
         counts = f"{report.created:,} new, {report.replaced:,} replaced, {report.unchanged:,} unchanged"
+        counts += (f", {report.stale:,} stale" if report.stale else "") + (f", {report.removed:,} removed" * sync)
         out.print(line(f"{collection}: {counts}, {len(report.failures):,} failed"))
-    if not report.stored and not report.failures:
+    found_nothing = not (report.stored or report.stale or report.removed or report.failures or force)
+    if found_nothing:
         print_error("Found no documents to ingest")
-    if report.failures or not report.stored:
+    if report.failures or found_nothing:
         raise typer.Exit(1)
+
+
+def _print_notes(report: IngestReport) -> None:
+    for failure in report.failures:
+        print_error(f"{failure.where}: {failure.error}")
+    for names, note in (
+        (report.skipped, f"Skipped {counted(len(report.skipped), 'file')} of other kinds"),
+        (report.not_in_manifest, f"The manifest has no row for {counted(len(report.not_in_manifest), 'file')}"),
+        (report.only_in_manifest, f"No file matches {counted(len(report.only_in_manifest), 'row')} of the manifest"),
+    ):
+        if names:
+            shown = ", ".join(names[:_NAMES_SHOWN]) + (", …" if len(names) > _NAMES_SHOWN else "")
+            err.print(line((f"{note}: {shown}", "yellow")))
+    if report.from_elsewhere:
+        err.print(line((f"Left {counted(report.from_elsewhere, 'document')} that came from elsewhere", "yellow")))
 
 
 def read(

@@ -1,0 +1,82 @@
+"""Finds the files under some paths, and reads them from disk."""
+
+import os
+import stat
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass, field
+from pathlib import Path
+
+from hopscout.errors import InvalidInput
+from hopscout.ingest.readers.content import check_kind, check_size, is_readable, read_content
+from hopscout.ingest.readers.reading import Reading
+from hopscout.ingest.tables.lines import file_text
+from hopscout.settings import Limits
+
+_IGNORED = (".", "~$")  # hidden files, and the locks that Office keeps beside an open one
+
+
+@dataclass(frozen=True)
+class File:
+    path: Path
+    doc_id: str
+    size: int
+
+
+@dataclass
+class Listing:
+    files: list[File] = field(default_factory=list)
+    skipped: list[Path] = field(default_factory=list)  # in a folder, and of no kind that we read
+    problems: list[Reading] = field(default_factory=list)
+
+
+def list_files(paths: Iterable[Path]) -> Listing:
+    listing = Listing()
+
+    def refuse(error: OSError) -> None:
+        listing.problems.append(Reading(str(error.filename), error=error.strerror))
+
+    def take(path: Path, doc_id: str) -> None:
+        try:
+            status = path.stat()
+        except OSError as error:
+            return refuse(error)
+        if stat.S_ISREG(status.st_mode):
+            listing.files.append(File(path, doc_id, status.st_size))
+        else:  # reading a pipe or a device might never end
+            listing.problems.append(Reading(str(path), error="Not a regular file"))
+
+    for given in paths:
+        if not os.path.isdir(given):  # noqa: PTH112 (Path.is_dir raises on some bad paths)
+            take(given, given.name)
+            continue
+        for folder, subfolders, names in os.walk(given, onerror=refuse):
+            subfolders[:] = sorted(name for name in subfolders if not name.startswith("."))
+            listing.skipped += filter(os.path.islink, (Path(folder, name) for name in subfolders))  # not followed
+            for path in (Path(folder, name) for name in sorted(names) if not name.startswith(_IGNORED)):
+                if is_readable(path.name):
+                    take(path, path.relative_to(given).as_posix())
+                else:
+                    listing.skipped.append(path)
+    return listing
+
+
+def read_file(file: File, limits: Limits) -> Iterator[Reading]:
+    try:
+        check_kind(file.doc_id)
+        content = read_bytes(file.path, limits)
+    except InvalidInput as error:
+        yield Reading(str(file.path), error=str(error))
+    else:
+        yield from read_content(file.doc_id, content, limits, str(file.path))
+
+
+def read_text(path: Path, limits: Limits) -> str:
+    return file_text(read_bytes(path, limits))
+
+
+def read_bytes(path: Path, limits: Limits) -> bytes:
+    try:
+        check_size(path.stat().st_size, limits)
+        return path.read_bytes()
+    except OSError as error:
+        raise InvalidInput(error.strerror) from None

@@ -1,0 +1,36 @@
+"""The account of an ingest."""
+
+from pydantic import BaseModel
+
+from hopscout.documents import Text
+
+
+class IngestFailure(BaseModel):
+    where: Text  # a file's name need not be valid Unicode
+    error: Text
+
+
+class IngestReport(BaseModel):
+    """During an ingest, what is safely stored so far; afterwards, the whole account."""
+
+    created: int = 0
+    replaced: int = 0
+    unchanged: int = 0
+    stale: int = 0
+    removed: int = 0
+    from_elsewhere: int = 0
+    with_acl: int = 0
+    failures: list[IngestFailure] = []
+    skipped: list[str] = []
+    not_in_manifest: list[str] = []
+    only_in_manifest: list[str] = []
+    nodes: dict[str, int] = {}
+    bytes_done: float = 0
+    bytes_total: int = 0
+
+    @property
+    def stored(self) -> int:
+        return self.created + self.replaced + self.unchanged
+
+    def fail(self, where: object, error: str) -> None:
+        self.failures.append(IngestFailure(where=str(where), error=error))

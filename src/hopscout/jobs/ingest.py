@@ -1,0 +1,142 @@
+"""Reads and embeds files on Ray Data. The results stream back in order, to the one process that writes them."""
+
+import asyncio
+import pickle
+from collections import Counter
+from collections.abc import Callable, Generator, Iterator, Sequence
+from dataclasses import dataclass, field, replace
+from pathlib import Path
+from typing import Any, Self
+
+from hopscout.errors import Unavailable
+from hopscout.ingest.feed import Piece, batches, read_here
+from hopscout.ingest.origins import wording_key
+from hopscout.ingest.prepared import Preparer
+from hopscout.ingest.readers import File
+from hopscout.ingest.sync import stored_wordings
+from hopscout.jobs.cluster import ray_data
+from hopscout.protocols import Embedders
+from hopscout.records import Generation
+from hopscout.sdk.backend import Backend
+from hopscout.service import Service
+from hopscout.settings import Limits, Settings
+
+_FILES_A_TASK = 64
+_BYTES_A_TASK = 4 * 1024 * 1024
+_BLOCK_BYTES = 64 * 1024  # small, so that the records of a single file spread over every worker
+_BYTES_IN_FLIGHT = 256 * 1024 * 1024
+
+_Rows = dict[str, Any]  # Ray's batch. Each row here is a pickled list of files or of pieces
+
+
+def local_embedders(settings: Settings) -> Embedders:
+    from hopscout.models.embedder import LocalEmbedders
+
+    return LocalEmbedders(settings.embedder, settings.cache_dir)
+
+
+@dataclass
+class RayReader:
+    settings: Settings
+    address: str | None
+    stored: set[str] | None  # the wordings that need no embedding; None leaves all of it to the service
+    generation: Generation | None = None  # None while the collection does not exist
+    documents_by_node: Counter[str] = field(default_factory=Counter)
+
+    @classmethod
+    async def for_collection(cls, backend: Backend, collection: str, settings: Settings, address: str | None) -> Self:
+        if not isinstance(backend, Service):  # a running service embeds on its own replicas, with its own model
+            return cls(settings, address, None)
+        for generation in await backend.text.generations(backend.caller.tenant, [collection]):
+            return cls(settings, address, await stored_wordings(backend.text, generation), generation)
+        return cls(settings, address, set())
+
+    def read(self, files: Sequence[File], limits: Limits) -> Generator[Piece]:
+        with ray_data(self.address):
+            import ray
+
+            try:
+                for rows in self._dataset(files, limits).iter_batches(batch_size=None):
+                    for node, row in zip(rows["node"], rows["item"], strict=True):
+                        pieces: list[Piece] = pickle.loads(row)
+                        self.documents_by_node[str(node)] += sum(reading.document is not None for _, reading in pieces)
+                        yield from pieces
+            except ray.exceptions.RayError as error:
+                raise Unavailable(f"The ingest failed on Ray: {str(error).strip().splitlines()[-1]}") from error
+
+    def _dataset(self, files: Sequence[File], limits: Limits) -> Any:
+        import ray
+        from ray.data import ActorPoolStrategy
+
+        tasks = [pickle.dumps(task) for task in _tasks(files)]
+        dataset = ray.data.from_items(tasks, override_num_blocks=len(tasks))
+        dataset.context.target_max_block_size = _BLOCK_BYTES
+        options = dataset.context.execution_options
+        options.preserve_order = True
+        options.resource_limits = options.resource_limits.copy(object_store_memory=_BYTES_IN_FLIGHT)
+        if self.stored is None:
+            return dataset.map_batches(_read, batch_size=None, fn_args=[limits])
+
+        ingest = self.settings.ingest
+        free = ray.available_resources()
+        room = free.get("GPU", 0) / ingest.gpus_per_worker if ingest.gpus_per_worker else None
+        workers = ingest.workers or max(1, int(free.get("CPU", 0) / ingest.cpus_per_worker if room is None else room))
+        settings = self.settings.replace(embedder={"threads": ingest.cpus_per_worker})
+        # Half of a worker's cores stay unreserved, or the readers that feed it would have nowhere to run.
+        return dataset.map_batches(_read, batch_size=None, fn_args=[limits], num_cpus=0.4).map_batches(
+            _Embedding,
+            batch_size=None,
+            fn_constructor_args=[settings, local_embedders, self.generation, ray.put(self.stored)],
+            compute=ActorPoolStrategy(min_size=1, initial_size=workers, max_size=workers),
+            num_cpus=ingest.cpus_per_worker / 2,
+            num_gpus=ingest.gpus_per_worker,
+        )
+
+
+def _tasks(files: Sequence[File]) -> Iterator[list[tuple[int, File, Path]]]:
+    task: list[tuple[int, File, Path]] = []
+    for position, file in enumerate(files):
+        task.append((position, file, file.path.absolute()))
+        if len(task) == _FILES_A_TASK or sum(each.size for _, each, _ in task) >= _BYTES_A_TASK:
+            yield task
+            task = []
+    if task:
+        yield task
+
+
+def _read(rows: _Rows, limits: Limits) -> Iterator[_Rows]:
+    pieces = (piece for row in rows["item"] for task in pickle.loads(row) for piece in _read_one(*task, limits))
+    return (_row(batch) for batch in batches(pieces))
+
+
+def _read_one(position: int, file: File, absolute: Path, limits: Limits) -> Iterator[Piece]:
+    for _, reading in read_here([replace(file, path=absolute)], limits):
+        yield position, replace(reading, where=str(file.path) + reading.where.removeprefix(str(absolute)))
+
+
+class _Embedding:
+    def __init__(
+        self, settings: Settings, embedders: Callable[[Settings], Embedders], generation: Generation | None, stored: Any
+    ) -> None:
+        import ray
+
+        self._preparer = Preparer(embedders(settings), settings.chunking)
+        self._stored: set[str] = ray.get(stored) if isinstance(stored, ray.ObjectRef) else stored
+        self._generation = generation
+        self._runner = asyncio.Runner()
+
+    def __call__(self, rows: _Rows) -> Iterator[_Rows]:
+        for row in rows["item"]:
+            pieces: list[Piece] = pickle.loads(row)
+            documents = [reading.document for _, reading in pieces]
+            new = {at: each for at, each in enumerate(documents) if each and wording_key(each) not in self._stored}
+            prepared = self._runner.run(self._preparer.prepare(list(new.values()), self._generation)) if new else []
+            for at, document in zip(new, prepared, strict=True):
+                pieces[at] = pieces[at][0], replace(pieces[at][1], document=document)
+            yield _row(pieces)
+
+
+def _row(pieces: list[Piece]) -> _Rows:
+    import ray
+
+    return {"item": [pickle.dumps(pieces)], "node": [ray.get_runtime_context().get_node_id()]}
