@@ -1,26 +1,41 @@
 """The ASGI application. It knows a service, and nothing of where that runs."""
 
 import asyncio
+from collections.abc import AsyncIterator
+from contextlib import aclosing, asynccontextmanager
 from importlib.metadata import version
 
 from fastapi import FastAPI
 
+from hopscout.api import syncing, uploads
 from hopscout.api.bodies import Health
+from hopscout.api.callers import Admission
 from hopscout.api.failures import BodyLimit, handle_failures
 from hopscout.api.routes import router
 from hopscout.api.tracking import OnRequest, Tracking
 from hopscout.errors import Unavailable
 from hopscout.service import Service
+from hopscout.tenancy.gate import Gate
 
 _READY_WITHIN_S = 5
 
 
-def create_app(service: Service, on_request: OnRequest = lambda handler, status: None) -> FastAPI:
+def create_app(
+    service: Service, on_request: OnRequest = lambda handler, status: None, gate: Gate | None = None
+) -> FastAPI:
+    door = gate or Gate(service.settings)
+
+    @asynccontextmanager
+    async def lifespan(app: FastAPI) -> AsyncIterator[None]:
+        async with aclosing(door):
+            yield
+
     # No /docs: that page loads its scripts from another host.
-    app = FastAPI(title="Hopscout", version=version("hopscout"), docs_url=None, redoc_url=None)
-    app.state.service = service
-    app.include_router(router)
+    app = FastAPI(title="Hopscout", version=version("hopscout"), docs_url=None, redoc_url=None, lifespan=lifespan)
+    for routes in (router, uploads.router, syncing.router):
+        app.include_router(routes)
     app.add_middleware(BodyLimit, limit=service.settings.limits.body_bytes)
+    app.add_middleware(Admission, service=service, gate=door)
     app.add_middleware(Tracking, on_request=on_request)
     handle_failures(app)
 

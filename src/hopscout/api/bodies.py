@@ -57,6 +57,10 @@ class Dropped(BaseModel):
     dropped: str
 
 
+class Erased(BaseModel):
+    dropped: list[str]
+
+
 class Health(BaseModel):
     status: Literal["ok"] = "ok"
 

@@ -1,6 +1,7 @@
 """Every failure becomes `{error: {code, message}}` here, and nowhere else."""
 
 import logging
+import re
 from http import HTTPStatus
 
 from fastapi import FastAPI, Request
@@ -14,6 +15,8 @@ from hopscout.events import ErrorDetail
 from hopscout.text import encodable
 
 logger = logging.getLogger(__name__)
+
+_UPLOAD = re.compile(r"POST /v1/collections/[^/]+/files")  # spooled to disk, under limits of its own
 
 
 def describe(error: Exception) -> tuple[int, ErrorDetail]:
@@ -29,7 +32,11 @@ def describe(error: Exception) -> tuple[int, ErrorDetail]:
 
 def reply_to(error: Exception) -> JSONResponse:
     status, detail = describe(error)
-    headers = {"Retry-After": "1"} if status == 503 else getattr(error, "headers", None)
+    headers = getattr(error, "headers", None)
+    if status in (429, 503):
+        headers = {"Retry-After": str(getattr(error, "retry_after_s", 1))}
+    elif status == 401:
+        headers = {"WWW-Authenticate": "Bearer"}
     return JSONResponse({"error": detail.model_dump()}, status, headers)
 
 
@@ -58,7 +65,7 @@ class BodyLimit:
         self._limit = limit
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
-        if scope["type"] != "http":
+        if scope["type"] != "http" or _UPLOAD.fullmatch(f"{scope['method']} {scope['path']}"):
             return await self._app(scope, receive, send)
         declared = dict(scope["headers"]).get(b"content-length", b"")
         too_large = declared.isdigit() and int(declared) > self._limit

@@ -3,7 +3,7 @@
 import json
 from typing import Annotated, Any
 
-from fastapi import APIRouter, Depends, Query, Request, Response
+from fastapi import APIRouter, Depends, Query, Response
 
 from hopscout.api.bodies import (
     Checks,
@@ -13,23 +13,20 @@ from hopscout.api.bodies import (
     Deleted,
     DocumentsBody,
     Dropped,
+    Erased,
     ErrorReply,
     NoFields,
     Outcomes,
     Repaired,
     SearchBody,
 )
+from hopscout.api.callers import CallersService
 from hopscout.api.streaming import event_stream
-from hopscout.documents import Document, DocumentPage, DocumentPatch, Outcome
+from hopscout.documents import Document, DocumentPage, DocumentPatch, Outcome, Reindexed
 from hopscout.errors import InvalidInput
 from hopscout.requests import GrepRequest
-from hopscout.results import GrepResult, SearchResult
+from hopscout.results import GrepResult, SearchResult, TenantUsage
 from hopscout.service import Service, no_document
-
-
-async def _callers_service(request: Request) -> Service:
-    service: Service = request.app.state.service
-    return service
 
 
 async def _filter(filter: Annotated[str | None, Query(description="A filter, as JSON.")] = None) -> Any:
@@ -39,7 +36,6 @@ async def _filter(filter: Annotated[str | None, Query(description="A filter, as 
         raise InvalidInput(f"The filter is not JSON: {error}") from None
 
 
-CallersService = Annotated[Service, Depends(_callers_service)]
 FilterParameter = Annotated[Any, Depends(_filter)]
 _DOCUMENTS = "/collections/{name}/documents"
 _DOCUMENT = _DOCUMENTS + "/{doc_id:path}"
@@ -103,8 +99,10 @@ async def update_document(name: str, doc_id: str, body: DocumentPatch, service: 
 
 
 @router.delete(_DOCUMENT)
-async def delete_document(name: str, doc_id: str, service: CallersService) -> Outcome:
-    [outcome] = await service.delete(name, [doc_id])
+async def delete_document(
+    name: str, doc_id: str, service: CallersService, source_version: int | None = None
+) -> Outcome:
+    [outcome] = await service.delete(name, [doc_id], source_version)
     if outcome.status == "not_found":
         raise no_document(name, doc_id)
     return outcome
@@ -113,6 +111,22 @@ async def delete_document(name: str, doc_id: str, service: CallersService) -> Ou
 @router.post("/collections/{name}/repair")
 async def repair(name: str, body: NoFields, service: CallersService) -> Repaired:
     return Repaired(rebuilt=await service.repair(name))
+
+
+@router.post("/collections/{name}/reindex")
+async def reindex(name: str, body: NoFields, service: CallersService) -> Reindexed:
+    return await service.reindex(name)
+
+
+@router.get("/usage")
+async def usage(service: CallersService) -> TenantUsage:
+    return await service.usage()
+
+
+@router.delete("/tenant")
+async def erase_tenant(service: CallersService) -> Erased:
+    """Drops every collection of the caller's tenant."""
+    return Erased(dropped=await service.erase_tenant())
 
 
 @router.post("/doctor")

@@ -1,13 +1,28 @@
 """A search's events as server-sent events."""
 
 from collections.abc import AsyncGenerator
-from contextlib import aclosing
 
 from fastapi.responses import StreamingResponse
 from pydantic import BaseModel
+from starlette.types import Receive, Scope, Send
 
 from hopscout.api.failures import describe
 from hopscout.events import ErrorEvent, Event
+
+
+class _EventStream(StreamingResponse):
+    """Closes the search when the caller leaves. Starlette leaves that, and so its slot, to the garbage collector."""
+
+    def __init__(self, frames: AsyncGenerator[str], events: AsyncGenerator[Event]) -> None:
+        headers = {"Cache-Control": "no-store", "X-Accel-Buffering": "no"}
+        super().__init__(frames, media_type="text/event-stream", headers=headers)
+        self._events = events
+
+    async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
+        try:
+            await super().__call__(scope, receive, send)
+        finally:
+            await self._events.aclose()
 
 
 async def event_stream(events: AsyncGenerator[Event]) -> StreamingResponse:
@@ -15,16 +30,14 @@ async def event_stream(events: AsyncGenerator[Event]) -> StreamingResponse:
     first = await anext(events)
 
     async def frames() -> AsyncGenerator[str]:
-        async with aclosing(events):
-            yield _frame(first.event, first)
-            try:
-                async for event in events:
-                    yield _frame(event.event, event)
-            except Exception as error:
-                yield _frame("error", ErrorEvent(error=describe(error)[1]))
+        yield _frame(first.event, first)
+        try:
+            async for event in events:
+                yield _frame(event.event, event)
+        except Exception as error:
+            yield _frame("error", ErrorEvent(error=describe(error)[1]))
 
-    headers = {"Cache-Control": "no-store", "X-Accel-Buffering": "no"}
-    return StreamingResponse(frames(), media_type="text/event-stream", headers=headers)
+    return _EventStream(frames(), events)
 
 
 def _frame(name: str, event: BaseModel) -> str:

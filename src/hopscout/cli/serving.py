@@ -15,7 +15,10 @@ from hopscout.cli.terminal import counted, err, line, out
 from hopscout.errors import HopscoutError
 from hopscout.sdk.client import Client
 from hopscout.settings import Settings
+from hopscout.settings.auth import AuthSettings
 from hopscout.settings.values import is_loopback
+from hopscout.tenancy.exposure import require_authentication
+from hopscout.tenancy.file import read_tenants
 
 _STOP_SIGNALS = (signal.SIGINT, signal.SIGTERM, signal.SIGHUP)
 
@@ -24,12 +27,20 @@ def serve(
     context: typer.Context,
     host: Annotated[str | None, typer.Option(help="The address to listen on. Default: 127.0.0.1.")] = None,
     port: Annotated[int | None, typer.Option(help="The port; 0 takes a free one. Default: 8000.")] = None,
+    allow_unauthenticated: Annotated[
+        bool, typer.Option("--allow-unauthenticated", help="Listen beyond loopback with no tenants file.")
+    ] = False,
     config: Config = None,
 ) -> None:
     """Serve the HTTP API on Ray Serve, until Ctrl-C."""
     address = {name: value for name, value in (("host", host), ("port", port)) if value is not None}
     settings = load_settings(context, config, serve=address)
-    if not is_loopback(settings.serve.host):
+    if allow_unauthenticated:
+        settings = settings.replace(auth={"allow_unauthenticated": True})
+    require_authentication(settings)
+    if (path := settings.auth.tenants_file) and not read_tenants(path).tenants:
+        err.print(line((f"{path} has no tenants yet, so nobody gets in. Run hopscout keys create.", "yellow")))
+    if not path and not is_loopback(settings.serve.host):
         err.print(line((f"Anyone who can reach {settings.serve.host} can read and change every collection.", "yellow")))
     with suppress(KeyboardInterrupt), _running(settings) as url:
         out.print(f"Serving at {url}")
@@ -41,7 +52,9 @@ def demo(context: typer.Context, config: Config = None) -> None:
     """Start the whole system, index a small corpus, and watch multi-hop searches. Nothing is kept."""
     with tempfile.TemporaryDirectory(prefix="hopscout-demo-") as folder:
         scratch = {"data_dir": folder, "text": {"url": None}, "vectors": {"url": None}}  # never the user's stores
-        settings = load_settings(context, config, serve={"host": "127.0.0.1", "port": 0}, **scratch)
+        settings = load_settings(
+            context, config, serve={"host": "127.0.0.1", "port": 0}, auth=AuthSettings(), **scratch
+        )
         with _running(settings, show_logs=False) as url, Client(url, settings=settings) as client:
             out.print(f"Serving at {url}: {', '.join(name for name, _ in settings.deployments)}")
             report = client.ingest(harbour.CORPUS, "harbour")

@@ -9,10 +9,11 @@ from typing import TypeVar
 
 from ray import serve
 from ray.serve.exceptions import RayServeException
-from ray.util.metrics import Counter, Histogram
+from ray.util.metrics import Counter, Gauge, Histogram
 
 from hopscout.errors import HopscoutError
 from hopscout.results import SearchResult
+from hopscout.tenancy.record import Observer, Record
 
 Reply = TypeVar("Reply")
 
@@ -36,6 +37,14 @@ class _Metrics:
         self.policy_tokens = Counter("hopscout_policy_tokens", "A language model's tokens.", ("policy", "kind"))
         self.degradations = Counter("hopscout_degradations", "Entries in results' degraded.", ("reason",))
         self.requests = Counter("hopscout_http_requests", "HTTP requests.", ("handler", "status"))
+        use = ("tenant", "operation")
+        self.tenant_requests = Counter("hopscout_tenant_requests", "A tenant's operations.", (*use, "outcome"))
+        self.tenant_seconds = Counter("hopscout_tenant_seconds", "Time that a tenant's operations took.", use)
+        self.tenant_tokens = Counter("hopscout_tenant_policy_tokens", "A tenant's policy tokens.", ("tenant",))
+        self.troubles = {
+            "limiting_alone": Gauge("hopscout_limiting_alone", "1 while this gateway cannot reach Redis."),
+            "tenants_file_broken": Gauge("hopscout_tenants_file_broken", "1 while the last good file is in force."),
+        }
 
 
 @functools.cache
@@ -100,6 +109,28 @@ def count_request(handler: str, status: int) -> None:
     _metrics().requests.inc(tags={"handler": handler, "status": str(status)})
 
 
-def _add(counter: Counter, amount: int, tags: dict[str, str]) -> None:
+def report_troubles(troubles: dict[str, bool]) -> None:
+    for name, present in troubles.items():
+        _metrics().troubles[name].set(int(present))
+
+
+class GateMetrics(Observer):
+    """The gateway's queues stand in front of a stage, so they count as that stage's."""
+
+    def ended(self, record: Record) -> None:
+        tenant = {"tenant": record.identity.caller.tenant}
+        use = {**tenant, "operation": record.operation}
+        _metrics().tenant_requests.inc(tags={**use, "outcome": record.outcome})
+        _add(_metrics().tenant_seconds, record.seconds, use)
+        _add(_metrics().tenant_tokens, record.policy_tokens, tenant)
+
+    def waited(self, stage: str, seconds: float) -> None:
+        _metrics().queue.observe(seconds, {"stage": stage, "method": "admission"})
+
+    def shed(self, stage: str) -> None:
+        count_refusal(stage)
+
+
+def _add(counter: Counter, amount: float, tags: dict[str, str]) -> None:
     if amount:  # Ray refuses to add zero
         counter.inc(amount, tags)

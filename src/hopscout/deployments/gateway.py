@@ -1,0 +1,46 @@
+"""The deployment that callers reach: the HTTP application, behind the gate."""
+
+import asyncio
+from typing import Any
+
+from fastapi import FastAPI
+from ray.serve.handle import DeploymentHandle
+
+from hopscout.agent.orchestrator import LAST_CHECK_S
+from hopscout.api.app import create_app
+from hopscout.deployments import metrics
+from hopscout.deployments.observing import observe
+from hopscout.deployments.remote import Remote
+from hopscout.scope import Caller
+from hopscout.service import Service
+from hopscout.settings import Settings
+from hopscout.tenancy.gate import Gate
+
+_REPORT_EVERY_S = 2
+
+
+class GatewayStage:
+    def __init__(
+        self, settings: Settings, orchestrator: DeploymentHandle, bm25: DeploymentHandle, writer: DeploymentHandle
+    ) -> None:
+        observe("gateway", settings.observability)
+        # After the deadline, a search still checks its sources and may write an answer.
+        grace_s = LAST_CHECK_S + (settings.answer.timeout_s + LAST_CHECK_S if settings.answer.url else 0)
+        searcher: Any = Remote(orchestrator, grace_s=grace_s)
+        text: Any = Remote(bm25, patience_s=settings.deployments.bm25.timeout_s)
+        documents: Any = Remote(writer)
+        self._service = Service(settings, text, searcher, documents, Caller())
+        self._gate = Gate(settings, metrics.GateMetrics())
+        self._reporter = asyncio.create_task(self._report_troubles())
+
+    def __serve_build_asgi_app__(self) -> FastAPI:
+        return create_app(self._service, metrics.count_request, self._gate)
+
+    async def _report_troubles(self) -> None:
+        """Without waiting for a request, so that an idle service alerts too."""
+        while True:
+            metrics.report_troubles(await self._gate.troubles())
+            await asyncio.sleep(_REPORT_EVERY_S)
+
+    async def __del__(self) -> None:
+        self._reporter.cancel()

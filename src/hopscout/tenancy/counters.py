@@ -1,0 +1,146 @@
+"""Counts that the gateway replicas share through Redis. Each also counts for itself, to go on alone."""
+
+import asyncio
+import contextvars
+import logging
+import math
+import time
+from collections import Counter, defaultdict
+from collections.abc import AsyncIterator, Awaitable, Callable, Coroutine
+from contextlib import asynccontextmanager
+from typing import Any, TypeVar
+
+from limits import RateLimitItem
+from limits.aio.storage import MemoryStorage
+from limits.aio.strategies import FixedWindowRateLimiter
+from redis import RedisError
+
+from hopscout.errors import Unavailable
+from hopscout.records import new_id
+from hopscout.settings.auth import RedisSettings
+from hopscout.tenancy.shared import Lease, SharedCounts
+
+logger = logging.getLogger(__name__)
+
+Reply = TypeVar("Reply")
+
+SYNC_EVERY_S = 1.0
+_finishing: set[asyncio.Task[None]] = set()
+
+
+async def despite_cancellation(work: Coroutine[Any, Any, None]) -> None:
+    """For clearing up after a caller who has left, whose task may be cancelled again at any await."""
+    task = asyncio.create_task(work)
+    _finishing.add(task)
+    task.add_done_callback(_finishing.discard)
+    await asyncio.shield(task)
+
+
+class Counters:
+    def __init__(self, settings: RedisSettings) -> None:
+        self.alone = False  # Redis is configured, and does not answer
+        self._timeout_s = settings.timeout_s
+        self._shared = SharedCounts(settings) if settings.url else None
+        self._windows = FixedWindowRateLimiter(MemoryStorage())
+        self._held: Counter[str] = Counter()
+        self._began = time.time()
+        # What Redis has yet to hear. Without Redis, the tallies are the totals.
+        self._tallies: defaultdict[str, Counter[str]] = defaultdict(Counter)
+        self._returned: set[Lease] = set()
+        self._syncing = asyncio.Lock()
+        self._upkeep: asyncio.Task[None] | None = None
+
+    def start(self) -> None:
+        if self._shared and self._upkeep is None:
+            self._upkeep = asyncio.create_task(self._keep_in_step(), context=contextvars.Context())
+
+    async def aclose(self) -> None:
+        if self._upkeep:
+            async with self._syncing:
+                self._upkeep.cancel()
+        if self._shared:
+            await self._sync()
+            await self._shared.aclose()
+
+    async def spend(self, budget: RateLimitItem, name: str, cost: int = 1) -> bool:
+        """Whether the budget covered it. It is counted either way."""
+        here = await self._windows.hit(budget, name, cost=cost)
+        together = await self._ask(lambda shared: shared.windows.hit(budget, name, cost=cost))
+        return here if together is None else together
+
+    async def seconds_until_renewed(self, budget: RateLimitItem, name: str) -> int:
+        """0 while some of the budget is left."""
+        window = await self._ask(lambda shared: shared.windows.get_window_stats(budget, name))
+        window = window or await self._windows.get_window_stats(budget, name)
+        return 0 if window.remaining else max(1, math.ceil(window.reset_time - time.time()))
+
+    @asynccontextmanager
+    async def holding(self, pool: str, amount: int, limit: int, seconds: float) -> AsyncIterator[int]:
+        """Yields how much of the pool is held with `amount`. If that is over `limit`, nothing was taken.
+
+        After `seconds` the others take this replica for dead, and its share for free.
+        """
+        if (here := self._held[pool] + amount) > limit:
+            yield here
+            return
+        lease, in_redis = Lease(pool, new_id(), amount), self._shared is not None and not self.alone
+        self._held[pool] += amount
+        try:
+            together = await self._ask(lambda shared: shared.take(lease, limit, seconds))
+            yield together or here
+        finally:
+            self._held[pool] -= amount
+            if in_redis:
+                await despite_cancellation(self._give_back(lease))
+
+    def tally(self, tenant: str, counts: dict[str, int]) -> None:
+        self._tallies[tenant].update(counts)
+
+    async def totals(self, tenant: str) -> tuple[float, Counter[str]]:
+        """When the tenant's counts began, and what they are."""
+        if self._shared is None:
+            return self._began, self._tallies[tenant].copy()
+        await self._sync()
+        if (totals := await self._ask(lambda shared: shared.totals(tenant))) is None:
+            raise Unavailable("Redis does not answer, so the usage cannot be added up. It is still being counted")
+        return totals
+
+    async def _give_back(self, lease: Lease) -> None:
+        if await self._ask(lambda shared: shared.report({}, {lease})) is None:
+            self._returned.add(lease)
+
+    async def _keep_in_step(self) -> None:
+        while True:
+            await self._sync()
+            await asyncio.sleep(SYNC_EVERY_S)
+
+    async def _sync(self) -> None:
+        """The only call that is tried while Redis is down, so that no search waits to find that out again."""
+        async with self._syncing:
+            tallies = {tenant: counts.copy() for tenant, counts in self._tallies.items()}
+            returned = self._returned.copy()
+            if await self._try(lambda shared: shared.report(tallies, returned)) is None:
+                return
+            if self.alone:
+                logger.warning("Redis answers again, and quotas are shared")
+            self.alone = False
+            self._returned -= returned
+            for tenant, counts in tallies.items():
+                self._tallies[tenant] -= counts
+                if not self._tallies[tenant]:
+                    del self._tallies[tenant]
+
+    async def _ask(self, call: Callable[[SharedCounts], Awaitable[Reply]]) -> Reply | None:
+        return None if self.alone else await self._try(call)
+
+    async def _try(self, call: Callable[[SharedCounts], Awaitable[Reply]]) -> Reply | None:
+        if self._shared is None:
+            return None
+        try:
+            async with asyncio.timeout(self._timeout_s):
+                return await call(self._shared)
+        except (RedisError, OSError) as error:  # a timeout is an OSError
+            if not self.alone:
+                logger.error("Redis failed, so this replica limits alone: %s", str(error) or "no answer in time")
+            self.alone = True
+            return None

@@ -1,0 +1,117 @@
+"""The tenants file on disk: read, followed as it changes, and edited."""
+
+import asyncio
+import io
+import logging
+import os
+import shutil
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
+from pathlib import Path
+from typing import Any
+
+from filelock import FileLock
+from pydantic import ValidationError
+from ruamel.yaml import YAML, YAMLError
+
+from hopscout.errors import ConfigError, explain
+from hopscout.tenancy.tenants import Tenants
+from hopscout.text import decode
+
+logger = logging.getLogger(__name__)
+
+_LOCK_WAIT_S = 60
+
+
+def read_tenants(path: Path) -> Tenants:
+    """A file that is absent or empty has no tenants yet."""
+    return _checked(_load(path, YAML(typ="safe")) or {"tenants": {}}, path)
+
+
+class TenantsFile:
+    """Looks at the file for each request, so that a revocation holds from the next one."""
+
+    def __init__(self, path: Path) -> None:
+        self._path = path
+        self._seen = _stamp(path)
+        self._tenants = read_tenants(path)
+        self._reading = asyncio.Lock()
+        self.broken = False
+
+    async def current(self) -> Tenants:
+        if _stamp(self._path) != self._seen:
+            async with self._reading:
+                if (stamp := _stamp(self._path)) != self._seen:
+                    await asyncio.to_thread(self._reload)
+                    self._seen = stamp
+        return self._tenants
+
+    def _reload(self) -> None:
+        try:
+            # Here an absent or empty file is broken: an editor may be halfway through saving it.
+            self._tenants = _checked(_load(self._path, YAML(typ="safe")), self._path)
+            self.broken = False
+        except ConfigError as error:
+            logger.error("%s. The last good version stays in force", error)
+            self.broken = True
+
+
+@contextmanager
+def editing(path: Path) -> Iterator[dict[Any, Any]]:
+    """Yields the file's `tenants` to change in place. Comments are kept, and editors take turns."""
+    path = path.resolve()  # so that a link stays a link
+    yaml = YAML()
+    yaml.preserve_quotes, yaml.width = True, 120
+    yaml.indent(sequence=4, offset=2)
+    try:
+        path.parent.mkdir(parents=True, exist_ok=True)
+        with FileLock(f"{path}.lock", timeout=_LOCK_WAIT_S):
+            values = _load(path, yaml) or {"tenants": {}}
+            _checked(values, path)
+            values["tenants"] = values["tenants"] or {}
+            yield values["tenants"]
+            yaml.dump(values, text := io.StringIO())
+            _checked(yaml.load(text.getvalue()), path)
+            _replace(path, text.getvalue())
+    except OSError as error:
+        raise ConfigError(f"Cannot change the tenants file {path}: {error.strerror or error}") from None
+
+
+def _stamp(path: Path) -> tuple[int, ...] | None:
+    try:
+        found = path.stat()
+    except OSError:
+        return None
+    return found.st_ino, found.st_size, found.st_mtime_ns, found.st_ctime_ns
+
+
+def _load(path: Path, yaml: YAML) -> Any:
+    try:
+        return yaml.load(decode(path.read_bytes()))
+    except FileNotFoundError:
+        return None
+    except (OSError, ValueError, RecursionError, YAMLError) as error:
+        raise ConfigError(f"Cannot read the tenants file {path}: {error}") from None
+
+
+def _checked(values: Any, path: Path) -> Tenants:
+    if not isinstance(values, dict) or "tenants" not in values:
+        raise ConfigError(f"The tenants file {path} is gone, or has no section `tenants`")
+    try:
+        return Tenants.model_validate({**values, "tenants": values["tenants"] or {}})
+    except ValidationError as error:
+        raise ConfigError(f"Bad tenants file {path}: {explain(error)}") from None
+
+
+def _replace(path: Path, text: str) -> None:
+    draft = path.with_name(f"{path.name}.draft")
+    draft.touch(mode=0o600)
+    with draft.open("w", encoding="utf-8") as file:
+        file.write(text)
+        file.flush()
+        os.fsync(file.fileno())
+    if path.exists():  # the service may run as another user, and must still be able to read it
+        shutil.copymode(path, draft)
+        with suppress(PermissionError):
+            os.chown(draft, path.stat().st_uid, path.stat().st_gid)
+    draft.replace(path)

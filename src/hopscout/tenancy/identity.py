@@ -1,0 +1,54 @@
+"""Who a credential stands for."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from enum import StrEnum
+
+from hopscout.errors import Forbidden
+from hopscout.scope import Caller
+
+
+class Role(StrEnum):
+    """Each may do all that the ones before it may."""
+
+    READER = "reader"
+    WRITER = "writer"
+    ADMIN = "admin"
+
+    @property
+    def rank(self) -> int:
+        return list(Role).index(self)
+
+
+@dataclass(frozen=True)
+class EndUser:
+    """Whom a backend says that it is asking for."""
+
+    principals: Sequence[str] | None  # None keeps the key's own
+    name: str | None = None
+
+
+@dataclass(frozen=True)
+class Identity:
+    caller: Caller
+    role: Role
+    credential: str  # a key's id, a token's issuer, or "none": never a secret
+    user: str | None = None
+    acts_for_users: bool = False
+
+    def has(self, role: Role) -> bool:
+        return self.role.rank >= role.rank
+
+    def require(self, role: Role) -> None:
+        if not self.has(role):
+            raise Forbidden(f"This needs the role {role}, and the caller has the role {self.role}")
+
+    def acting_for(self, user: EndUser) -> "Identity":
+        """The user's principals take the place of the key's own, so that the backend's reach is not lent out."""
+        if not self.acts_for_users:
+            raise Forbidden("Only a key created with --acts-for-users may name a user, or principals, and those once")
+        named = replace(self, user=user.name or self.user)
+        if user.principals is None:
+            return named
+        # Once, so that a body which the backend passes on cannot overrule the backend's own header.
+        return replace(named, caller=Caller(self.caller.tenant, frozenset(user.principals)), acts_for_users=False)

@@ -1,0 +1,82 @@
+"""API keys. The file holds only a hash, and a fast one will do, since a key is 256 random bits."""
+
+import hashlib
+import secrets
+from datetime import UTC, datetime
+from pathlib import Path
+from typing import Any
+
+from pydantic import ValidationError
+
+from hopscout.errors import InvalidInput, NotFound, Unauthenticated, explain
+from hopscout.scope import Caller
+from hopscout.tenancy.file import editing
+from hopscout.tenancy.identity import Identity
+from hopscout.tenancy.tenants import Key, Tenants
+from hopscout.text import encodable, shorten
+
+KEY_PREFIX = "hs_"
+
+
+def identify_key(secret: str, tenants: Tenants) -> Identity:
+    if (found := tenants.keys_by_hash.get(_hash(secret))) is None:
+        raise Unauthenticated("The API key is not known")
+    tenant, key = found
+    if key.state != "active":
+        raise Unauthenticated(f"The API key is {key.state}")
+    return Identity(Caller(tenant, frozenset(key.principals)), key.role, key.id, acts_for_users=key.acts_for_users)
+
+
+def create_key(path: Path, tenant: str, **grants: Any) -> str:
+    """`grants` are fields of Key. Makes the file and the tenant if need be."""
+    key_id = KEY_PREFIX + secrets.token_hex(6)
+    secret = f"{key_id}_{secrets.token_hex(32)}"
+    try:
+        key = Key(id=key_id, sha256=_hash(secret), created=_now(), **grants)
+        Tenants.model_validate({"tenants": {tenant: {}}})
+    except ValidationError as error:
+        raise InvalidInput(explain(error)) from None
+    with editing(path) as tenants:
+        name = _spelling(tenant, tenants)
+        # A copy, since an alias may share the entry with another tenant.
+        entry = tenants[name] = (tenants.get(name) or {}).copy()
+        entry["keys"] = entry.get("keys") or []
+        entry["keys"].append(key.model_dump(mode="json", exclude_defaults=True) | {"role": key.role.value})
+    return secret
+
+
+def revoke_key(path: Path, id_or_key: str) -> str:
+    """Returns the key's id."""
+    with editing(path) as tenants:
+        for entry in tenants.values():
+            for key in (entry or {}).get("keys", ()):
+                if str(key["id"]) == id_or_key or key["sha256"] == _hash(id_or_key):
+                    key["revoked"] = key.get("revoked") or _now().isoformat()
+                    return str(key["id"])
+        raise NotFound("There is no such key. `hopscout keys list` shows their ids")
+
+
+def revoke_all_keys(path: Path, tenant: str) -> None:
+    with editing(path) as tenants:
+        if (name := _spelling(tenant, tenants)) not in tenants:
+            raise NotFound(f"There is no tenant {shorten(tenant)!r} in {path}")
+        for key in (tenants[name] or {}).get("keys", ()):
+            key["revoked"] = key.get("revoked") or _now().isoformat()
+
+
+def remove_tenant(path: Path, tenant: str) -> None:
+    with editing(path) as tenants:
+        tenants.pop(_spelling(tenant, tenants), None)
+
+
+def _spelling(tenant: str, tenants: dict[Any, Any]) -> Any:
+    """YAML reads the name 42 as a number."""
+    return next((name for name in tenants if str(name) == tenant), tenant)
+
+
+def _hash(secret: str) -> str:
+    return hashlib.sha256(encodable(secret).encode()).hexdigest()
+
+
+def _now() -> datetime:
+    return datetime.now(UTC).replace(microsecond=0)

@@ -1,0 +1,76 @@
+"""One tenant's quotas, each checked before the work that it limits."""
+
+from collections.abc import AsyncIterator, Awaitable, Callable
+from contextlib import asynccontextmanager
+
+from limits import RateLimitItem, RateLimitItemPerDay, RateLimitItemPerMinute, RateLimitItemPerSecond
+
+from hopscout.errors import QuotaExceeded, RateLimited
+from hopscout.tenancy.counters import Counters
+from hopscout.tenancy.fairness import batch_share
+from hopscout.tenancy.tenants import Quotas
+
+_LONGEST_WRITE_S = 900
+_RETRY_WRITE_AFTER_S = 60  # only a deletion or a new quota helps, and nobody knows when that will be
+
+
+class Allowance:
+    def __init__(self, tenant: str, quotas: Quotas, counters: Counters) -> None:
+        self._tenant = tenant
+        self._quotas = quotas
+        self._counters = counters
+
+    async def spend_request(self) -> None:
+        rate = self._quotas.requests_per_second
+        if rate and not await self._counters.spend(RateLimitItemPerSecond(rate), f"requests:{self._tenant}"):
+            raise RateLimited(f"Too many requests; the tenant's quota requests_per_second is {rate:,}")
+
+    async def check_tokens(self) -> None:
+        """A search's cost is known only afterwards, so the last ones to start overdraw the budget."""
+        for name, budget in self._token_budgets().items():
+            if wait_s := await self._counters.seconds_until_renewed(budget, f"tokens:{self._tenant}"):
+                raise QuotaExceeded(
+                    f"The tenant's quota {name} of {budget.amount:,} is used up for {wait_s:,} s. "
+                    "Effort fast needs no policy",
+                    wait_s,
+                )
+
+    async def spend_tokens(self, tokens: int) -> None:
+        for budget in self._token_budgets().values():
+            await self._counters.spend(budget, f"tokens:{self._tenant}", tokens)
+
+    @asynccontextmanager
+    async def searching(self, batch: bool, seconds: float) -> AsyncIterator[None]:
+        if (quota := self._quotas.concurrent_searches) is None:
+            yield
+            return
+        limit = batch_share(quota) if batch else quota
+        async with self._counters.holding(f"searches:{self._tenant}", 1, limit, seconds) as held:
+            if held > limit:
+                share = f", of which batch work may take {limit:,}" if limit < quota else ""
+                raise RateLimited(
+                    f"Too many searches at once; the tenant's quota concurrent_searches is {quota:,}{share}"
+                )
+            yield
+
+    @asynccontextmanager
+    async def storing(
+        self, count_new: Callable[[], Awaitable[int]], count_stored: Callable[[], Awaitable[int]]
+    ) -> AsyncIterator[None]:
+        quota = self._quotas.stored_documents
+        if quota is None or not (new := await count_new()):
+            yield
+            return
+        # Reserved first and counted second, so that a write beside this one is seen in one or the other.
+        async with self._counters.holding(f"documents:{self._tenant}", new, quota, _LONGEST_WRITE_S) as held:
+            if (stored := await count_stored()) + held > quota:
+                raise QuotaExceeded(
+                    f"Nothing was stored: the tenant's quota stored_documents is {quota:,}. It has {stored:,}, "
+                    f"this write would add {new:,}, and writes under way add {held - new:,}",
+                    _RETRY_WRITE_AFTER_S,
+                )
+            yield
+
+    def _token_budgets(self) -> dict[str, RateLimitItem]:
+        periods = {"policy_tokens_per_minute": RateLimitItemPerMinute, "policy_tokens_per_day": RateLimitItemPerDay}
+        return {name: period(amount) for name, period in periods.items() if (amount := getattr(self._quotas, name))}
