@@ -41,6 +41,7 @@ class TokenBatcher(Generic[Item, Output]):
         self._queue: deque[_Job[Item, Output]] = deque()
         self._lock = threading.Lock()
         self._idle_workers = workers
+        self._taken_singly = 3 * (workers - 1)  # the end of the queue, so that no worker is left with a batch alone
         self._pool = ThreadPoolExecutor(workers, thread_name_prefix=name)
 
     async def submit(self, items: Sequence[Item], tokens: Sequence[int]) -> list[Output]:
@@ -73,7 +74,8 @@ class TokenBatcher(Generic[Item, Output]):
         with self._lock:
             while self._queue:
                 padded_length = max(longest, self._queue[0].tokens)
-                if batch and padded_length * (len(batch) + 1) > self._batch_tokens:
+                full = padded_length * (len(batch) + 1) > self._batch_tokens
+                if batch and (full or len(self._queue) <= self._taken_singly):
                     break
                 job = self._queue.popleft()
                 if job.future.set_running_or_notify_cancel():  # False if its caller has left

@@ -1,6 +1,10 @@
 """Reads a model through sentence-transformers and writes its card, its tokenizer and its graph."""
 
 import logging
+from collections import defaultdict
+from contextlib import ExitStack
+from functools import partial
+from itertools import cycle
 from pathlib import Path
 from typing import Any
 
@@ -12,11 +16,12 @@ from hopscout.models.card import CARD_FILE, GRAPH_FILE, TOKENIZER_FILE, Card, Pr
 from hopscout.models.graph import Encoder, Output, build_graph
 from hopscout.models.onnx_runtime import OnnxRuntime
 from hopscout.models.probes import PASSAGES, QUESTIONS
+from hopscout.models.quantizing import Floats
 from hopscout.models.torch_runtime import TorchRuntime
 
 logger = logging.getLogger(__name__)
 
-# How far a graph may stray from torch: 1 minus the correlation of their scores on the probes.
+# How far a graph may stray from torch on the probes: 1 minus the correlation of scores, or the cosine of vectors.
 _TOLERANCE = 0.0005
 _LARGEST_GRAPH_BYTES = 2**31 - 2**20  # protobuf's limit
 _LONGEST_WINDOW = 8192
@@ -34,7 +39,7 @@ def export(role: Role, source: Path, target: Path, precisions: tuple[Precision, 
     encoder = _as_encoder(role, reference.model) if precisions else None
     for precision in precisions if encoder else ():
         assert encoder is not None
-        graph = build_graph(encoder, int8=precision == "int8")
+        graph = build_graph(encoder, _layer_inputs(role, reference) if precision == "int8" else None)
         deviation = _deviation(role, reference, OnnxRuntime(graph), tokenizer, card.window)
         if deviation <= _TOLERANCE:
             (target / GRAPH_FILE).write_bytes(graph)
@@ -97,6 +102,26 @@ def _as_encoder(role: Role, model: Any) -> Encoder | None:
     )
 
 
+def _layer_inputs(role: Role, reference: TorchRuntime) -> dict[str, Floats]:
+    """What each linear layer is given for the probe texts, a row for each token."""
+    network = reference.model[0].auto_model
+    seen = defaultdict(list)
+
+    def note(name: str, _layer: object, inputs: Any) -> None:
+        seen[name.removeprefix(f"{network.base_model_prefix}.")].append(inputs[0].flatten(0, -2).numpy())
+
+    with ExitStack() as hooks:
+        for name, layer in network.named_modules():
+            if type(layer).__name__ == "Linear":
+                hooks.enter_context(layer.register_forward_pre_hook(partial(note, name)))
+        for question, passage in zip(cycle(QUESTIONS), PASSAGES):  # singly, so that no padding is seen
+            if role == "reranker":
+                reference.score([(question, passage)])
+            else:
+                reference.embed([passage])
+    return {name: np.concatenate(rows) for name, rows in seen.items()}
+
+
 def _deviation(role: Role, reference: TorchRuntime, runtime: OnnxRuntime, source: Tokenizer, window: int) -> float:
     tokenizer = Tokenizer.from_str(source.to_str())
     tokenizer.enable_truncation(window)
@@ -104,13 +129,9 @@ def _deviation(role: Role, reference: TorchRuntime, runtime: OnnxRuntime, source
         pairs = [(question, passage) for question in QUESTIONS for passage in PASSAGES]
         expected = np.concatenate([reference.score([pair]) for pair in pairs])
         found = np.concatenate([runtime.run(tokenizer.encode(*pair)) for pair in pairs])
-    else:
-        texts = [*QUESTIONS, *PASSAGES]
-        expected = _similarities(reference.embed(texts))
-        found = _similarities(np.stack([runtime.run(tokenizer.encode(text)) for text in texts]))
-    return float(1 - np.corrcoef(expected, found)[0, 1])
-
-
-def _similarities(vectors: Any) -> Any:
-    unit = vectors / np.linalg.norm(vectors, axis=1, keepdims=True)
-    return (unit @ unit.T)[np.triu_indices(len(unit), k=1)]
+        return float(1 - np.corrcoef(expected, found)[0, 1])
+    # The worst vector, since it will be compared with those that another runtime or machine has stored.
+    texts = [*QUESTIONS, *PASSAGES]
+    expected, found = reference.embed(texts), np.stack([runtime.run(tokenizer.encode(text)) for text in texts])
+    lengths = np.linalg.norm(expected, axis=1) * np.linalg.norm(found, axis=1)
+    return float(1 - ((expected * found).sum(axis=1) / lengths).min())

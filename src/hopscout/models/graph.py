@@ -12,13 +12,16 @@ import numpy as np
 from numpy.typing import NDArray
 from onnx import NodeProto, TensorProto, helper, numpy_helper
 
+from hopscout.models.quantizing import Floats, quantize
+
 Output = Literal["mean", "cls", "score"]
 _FUSED = "com.microsoft"
+_CHANNELS_AN_OUTLIER = 48
 
 
 @dataclass(frozen=True)
 class Encoder:
-    weights: Mapping[str, NDArray[np.float32]]  # named as in BertForSequenceClassification, less "bert."
+    weights: Mapping[str, Floats]  # named as in BertForSequenceClassification, less "bert."
     layers: int
     heads: int
     epsilon: float
@@ -26,8 +29,9 @@ class Encoder:
     output: Output
 
 
-def build_graph(encoder: Encoder, int8: bool) -> bytes:
-    graph = _Builder(encoder, int8)
+def build_graph(encoder: Encoder, samples: Mapping[str, Floats] | None = None) -> bytes:
+    """With `samples`, the inputs that each linear layer was seen to get, the large products are in int8."""
+    graph = _Builder(encoder, samples or {})
     hidden = graph.embeddings()
     for layer in range(encoder.layers):
         # Only the first token's state leaves the last layer, unless the states are averaged.
@@ -35,14 +39,14 @@ def build_graph(encoder: Encoder, int8: bool) -> bytes:
         hidden = graph.layer(f"encoder.layer.{layer}", hidden, first_only)
     hidden = graph.node("ReduceMean", hidden, axes=[1], keepdims=0)
     if encoder.output == "score":
-        hidden = graph.linear("classifier", graph.node("Tanh", graph.linear("pooler.dense", hidden)))
+        hidden = graph.exact("classifier", graph.node("Tanh", graph.exact("pooler.dense", hidden)))
     return graph.serialize(hidden)
 
 
 class _Builder:
-    def __init__(self, encoder: Encoder, int8: bool) -> None:
+    def __init__(self, encoder: Encoder, samples: Mapping[str, Floats]) -> None:
         self._encoder = encoder
-        self._int8 = int8
+        self._samples = samples
         self._nodes: list[NodeProto] = []
         self._constants: list[TensorProto] = []
 
@@ -51,35 +55,51 @@ class _Builder:
             self._encoder.weights[f"embeddings.{name}_embeddings.weight"] for name in ("word", "position", "token_type")
         )
         tables = map(self._constant, (word, position[self._encoder.first_position :], kind))
-        return self._normalized("EmbedLayerNormalization", "embeddings", "ids", "types", *tables)
+        return self._normalized("EmbedLayerNormalization", "embeddings", "ids", "types", *tables, domain=_FUSED)
 
     def layer(self, name: str, hidden: str, first_only: bool) -> str:
-        rows = self.node("Gather", hidden, self._constant(np.array([0])), axis=1) if first_only else hidden
-        int8 = self._int8 and not first_only
-        attended = self.node(
-            "MultiHeadAttention",
-            self.linear(f"{name}.attention.self.query", rows, int8),
-            self.linear(f"{name}.attention.self.key", hidden, self._int8),
-            self.linear(f"{name}.attention.self.value", hidden, self._int8),
-            domain=_FUSED,
-            num_heads=self._encoder.heads,
-        )
-        projected = self.linear(f"{name}.attention.output.dense", attended, int8)
-        hidden = self._normalized("SkipLayerNormalization", f"{name}.attention.output", projected, rows)
-        expanded = self.node("Gelu", self.linear(f"{name}.intermediate.dense", hidden, int8), domain=_FUSED)
-        # This product stays in float: its input has outliers, and int8 here doubles the error.
-        contracted = self.linear(f"{name}.output.dense", expanded)
-        return self._normalized("SkipLayerNormalization", f"{name}.output", contracted, hidden)
+        if first_only:
+            rows, linear = self.node("Gather", hidden, self._constant(np.array([0])), axis=1), self.exact
+            attended = self._attend_from_one(f"{name}.attention.self", rows, hidden)
+        else:
+            rows, linear = hidden, self._quick if self._samples else self.exact
+            projections = (linear(f"{name}.attention.self.{part}", hidden) for part in ("query", "key", "value"))
+            attended = self.node("MultiHeadAttention", *projections, domain=_FUSED, num_heads=self._encoder.heads)
+        projected = self.node("Add", linear(f"{name}.attention.output.dense", attended), rows)
+        hidden = self._normalized("LayerNormalization", f"{name}.attention.output", projected)
+        expanded = self.node("Gelu", linear(f"{name}.intermediate.dense", hidden), domain=_FUSED)
+        contracted = self.node("Add", linear(f"{name}.output.dense", expanded), hidden)
+        return self._normalized("LayerNormalization", f"{name}.output", contracted)
 
-    def linear(self, name: str, source: str, int8: bool = False) -> str:
-        weight = self._encoder.weights[f"{name}.weight"].T
-        bias = self._constant(self._encoder.weights[f"{name}.bias"])
-        if not int8:
-            return self.node("Add", self.node("MatMul", source, self._constant(weight)), bias)
-        # Seven bits a weight: with eight, AVX2's sums of products saturate.
-        scale = np.maximum(np.abs(weight).max(axis=0), 1e-12) / 63
-        quantized = self._constant(np.round(weight / scale).astype(np.int8))
-        return self.node("DynamicQuantizeMatMul", source, quantized, self._constant(scale), "", bias, domain=_FUSED)
+    def exact(self, name: str, source: str) -> str:
+        weight, bias = self._parameters(name)
+        return self.node("Add", self._times(source, weight.T), self._constant(bias))
+
+    def _quick(self, name: str, source: str) -> str:
+        weight, bias = self._parameters(name)
+        # After the GELU, a few channels are ten times as loud as the rest. Those stay in float.
+        outliers = weight.shape[1] // _CHANNELS_AN_OUTLIER if weight.shape[1] > weight.shape[0] else 0
+        layer = quantize(weight.T, bias, self._samples[name], outliers)
+        damped = self.node("Mul", source, self._constant(layer.damping))
+        operands = self._constant(layer.weight), self._constant(layer.scale), "", self._constant(layer.bias)
+        product = self.node("DynamicQuantizeMatMul", damped, *operands, domain=_FUSED)
+        if not outliers:
+            return product
+        loud = self.node("Gather", source, self._constant(layer.outliers), axis=2)
+        return self.node("Add", product, self._times(loud, weight.T[layer.outliers]))
+
+    def _attend_from_one(self, name: str, row: str, hidden: str) -> str:
+        """Projects the one query back through the keys' weights, and so projects no key and no value."""
+        (keys, _), (values, bias) = self._parameters(f"{name}.key"), self._parameters(f"{name}.value")
+        heads, width = self._encoder.heads, len(bias)
+        by_head = heads, width // heads, width
+        query = self._reshaped(self.exact(f"{name}.query", row), heads, 1, -1)
+        sought = self._reshaped(self._times(query, keys.reshape(by_head)), 1, heads, width)
+        # The keys' bias adds the same to every score, which the softmax ignores.
+        scores = self.node("FusedMatMul", sought, hidden, domain=_FUSED, transB=1, alpha=(width // heads) ** -0.5)
+        mixed = self._reshaped(self.node("MatMul", self.node("Softmax", scores), hidden), heads, 1, width)
+        attended = self._times(mixed, values.reshape(by_head).transpose(0, 2, 1))
+        return self.node("Add", self._reshaped(attended, 1, 1, width), self._constant(bias))
 
     def node(self, operator: str, *inputs: str, **attributes: Any) -> str:
         name = f"node{len(self._nodes)}"
@@ -94,10 +114,18 @@ class _Builder:
         opsets = [helper.make_opsetid("", 17), helper.make_opsetid(_FUSED, 1)]
         return bytes(helper.make_model(graph, opset_imports=opsets, ir_version=9).SerializeToString())
 
-    def _normalized(self, operator: str, name: str, *inputs: str) -> str:
-        gain, bias = (self._encoder.weights[f"{name}.LayerNorm.{part}"] for part in ("weight", "bias"))
-        constants = self._constant(gain), self._constant(bias)
-        return self.node(operator, *inputs, *constants, domain=_FUSED, epsilon=self._encoder.epsilon)
+    def _normalized(self, operator: str, name: str, *inputs: str, **attributes: str) -> str:
+        constants = map(self._constant, self._parameters(f"{name}.LayerNorm"))
+        return self.node(operator, *inputs, *constants, epsilon=self._encoder.epsilon, **attributes)
+
+    def _parameters(self, name: str) -> tuple[Floats, Floats]:
+        return self._encoder.weights[f"{name}.weight"], self._encoder.weights[f"{name}.bias"]
+
+    def _times(self, source: str, matrix: Floats) -> str:
+        return self.node("MatMul", source, self._constant(matrix))
+
+    def _reshaped(self, source: str, *shape: int) -> str:
+        return self.node("Reshape", source, self._constant(np.array(shape)))
 
     def _constant(self, array: NDArray[Any]) -> str:
         name = f"constant{len(self._constants)}"
