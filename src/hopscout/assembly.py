@@ -2,12 +2,14 @@
 
 import asyncio
 import threading
+import time
 from contextlib import suppress
 from typing import ClassVar
 
 from hopscout.agent.orchestrator import Orchestrator
 from hopscout.answering import ChatAnswerer
-from hopscout.errors import Unavailable
+from hopscout.errors import HopscoutError, Unavailable
+from hopscout.ingest.commit import Committer
 from hopscout.ingest.writer import Writer
 from hopscout.models.embedder import LocalEmbedders
 from hopscout.models.reranker import LocalReranker
@@ -19,6 +21,7 @@ from hopscout.settings import Settings
 from hopscout.stores.dense import DenseSearch
 from hopscout.stores.factory import open_text_store, open_vector_store
 from hopscout.stores.folder import DataFolder
+from hopscout.tenancy.gate import Gate
 from hopscout.tools.retriever import Backends
 
 
@@ -63,6 +66,9 @@ class SharedStores:
             if self._users:
                 return
             del self._open[self._key]
+        if self.sole_writer_since:  # no search is left that could need a generation which a reindex retired
+            with suppress(HopscoutError):
+                await Committer(self.text, self.vectors).sweep(dead_before=time.time())
         await self.vectors.aclose()
         await self.text.aclose()
         if self._folder:
@@ -78,6 +84,7 @@ class InProcess:
     """The whole system as plain objects."""
 
     def __init__(self, settings: Settings) -> None:
+        self._gate = Gate(settings, queues=False)
         self._policy, self._answerer = create_policy(settings), create_answerer(settings)
         self._stores = stores = SharedStores.acquire(settings)
         embedders = LocalEmbedders(settings.embedder, settings.cache_dir)
@@ -91,12 +98,18 @@ class InProcess:
         orchestrator = Orchestrator(backends, self._policy, ScoutPolicy(), settings, self._answerer, load_models)
         self.service = Service(settings, stores.text, orchestrator, self._writer, local_caller(settings))
 
+    async def callers_service(self) -> Service:
+        """With a tenants file and `api_key`, the key's tenant, role and principals, as over HTTP."""
+        key = self.service.settings.api_key
+        return self.service.during(await self._gate.admit_local(key.get_secret_value() if key else None))
+
     async def recover(self) -> None:
         with suppress(Unavailable):  # the first real call will say so, and `doctor` must still get to run
             await self._writer.committer.sweep(dead_before=self._stores.sole_writer_since)
 
     async def close(self) -> None:
-        await self._writer.committer.drain()
+        await self._writer.aclose()
+        await self._gate.aclose()
         await close_policy(self._policy)
         if self._answerer:
             await self._answerer.aclose()

@@ -5,7 +5,7 @@ from typing import Any, Literal, Self
 
 from pydantic import Field
 
-from hopscout.documents import Strict, Text
+from hopscout.documents import Name, Strict, Text
 from hopscout.errors import InvalidInput, LimitExceeded
 from hopscout.patterns import compile_pattern
 from hopscout.results import Effort
@@ -31,6 +31,9 @@ class SearchRequest(Strict):
     answer: bool = False
     trajectory: bool = False
     priority: Priority = Field(default="interactive", description="Batch searches wait for interactive ones.")
+    principals: list[Name] | None = Field(
+        default=None, description="Search as this end user. Over HTTP it needs a key that acts for users."
+    )
 
     def check(self, settings: Settings) -> Self:
         limits, largest_window = settings.limits, settings.search.context_window

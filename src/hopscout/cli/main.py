@@ -7,7 +7,7 @@ from typing import Annotated
 import typer
 
 from hopscout import __version__
-from hopscout.cli import doctoring, documents, evaluating, searching, serving
+from hopscout.cli import doctoring, documents, evaluating, keys, reindexing, searching, serving
 from hopscout.cli.options import Config, Url
 from hopscout.cli.terminal import out, print_error, show_log
 from hopscout.errors import ConfigError, HopscoutError, InvalidInput
@@ -38,9 +38,13 @@ app.command()(documents.read)
 app.command()(documents.delete)
 app.command()(documents.collections)
 app.command()(documents.repair)
+app.command()(reindexing.reindex)
 app.command("eval")(evaluating.evaluate)
 app.command()(serving.serve)
 app.command()(doctoring.doctor)
+app.add_typer(keys.keys, name="keys")
+app.add_typer(keys.tenants, name="tenants")
+app.command()(keys.usage)
 
 
 def main() -> None:

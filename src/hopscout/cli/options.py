@@ -24,8 +24,8 @@ def load_settings(context: typer.Context, config: Path | None, **overrides: Any)
     return Settings.load(config or context.find_root().params.get("config"), **overrides)
 
 
-def connect(context: typer.Context, config: Path | None, url: str | None) -> Operations:
-    settings = load_settings(context, config)
+def connect(context: typer.Context, config: Path | None, url: str | None, **overrides: Any) -> Operations:
+    settings = load_settings(context, config, **overrides)
     url = url or context.find_root().params.get("url") or settings.url
     return Client(url, settings=settings) if url else SearchAgent(settings)
 

@@ -40,11 +40,11 @@ class SearchAgent(Operations):
             backend = HttpBackend(Connection(owner.url, key, DEFAULT_TIMEOUT_S))
             super().__init__(settings, backend, backend.close)
             return
-        super().__init__(settings, system.service, system.close)
         try:
+            super().__init__(settings, portal.run(system.callers_service()), system.close)
             portal.run(system.recover())
         except BaseException:
-            self.close()
+            portal.run(system.close())
             raise
 
 

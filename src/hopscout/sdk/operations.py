@@ -30,6 +30,7 @@ class SearchOptions(TypedDict, total=False):
     answer: bool
     trajectory: bool
     priority: Priority
+    principals: Sequence[str] | None
 
 
 class Changes(TypedDict, total=False):
