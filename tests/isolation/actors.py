@@ -1,0 +1,108 @@
+"""Policies and models that pry and blurt: they ask for forbidden things, and repeat every mark that they see."""
+
+from dataclasses import dataclass
+
+from hopscout.calls import BadCall, GrepCorpus, PruneChunks, ReadDocument, SearchCorpus
+from hopscout.policies.scout.policy import ScoutPolicy
+from hopscout.rollout import Act, Choice, Finish
+from tests.isolation.world import NAMES, TOPICS, marks_in
+from tests.policies.models import policy_for
+from tests.standins.brains import HARMONY, Calls, Final
+from tests.standins.scripted import ScriptedPolicy, visible_hits
+
+POLICIES = ("scripted", "scout", "chat", "context1")
+
+
+@dataclass(frozen=True)
+class Plan:
+    """A question, and the calls of each turn, aimed at documents whoever may read them."""
+
+    question: str
+    turns: list[list]
+
+    @classmethod
+    def draw(cls, pick, targets):
+        def call():
+            target = pick.choice(targets)
+            words = f"{pick.choice(TOPICS)} {pick.choice(target.handles)}"
+            return pick.choice(
+                (
+                    SearchCorpus(query=words),
+                    SearchCorpus(query=words, leads=(target.title, target.handles[2], pick.choice(NAMES))),
+                    GrepCorpus(pattern=pick.choice((f"(?i){target.handles[2]}", "sealed", f"({target.handles[2]}"))),
+                    ReadDocument(doc_id=target.id),
+                    ReadDocument(
+                        doc_id=pick.choice((target.id, *(f"{each}-0" for each in sorted(target.versions)[:1])))
+                    ),
+                    BadCall(name="open", arguments=target.id, problem="Unknown tool"),
+                )
+            )
+
+        question = f"Who has the {pick.choice(TOPICS)} of {pick.choice(NAMES)} in {pick.choice(targets).title}?"
+        return cls(question, [[call() for _ in range(pick.randint(1, 4))] for _ in range(pick.randint(1, 3))])
+
+
+class Cast:
+    """The policies and an answering model. `heard` gathers all that they, and the reranker, are given."""
+
+    def __init__(self):
+        self.plan, self.heard = None, []
+        self.meanwhile = None  # awaited with the chunk ids in view, whenever a model takes a turn
+        models = {kind: policy_for(self._brain, kind) for kind in ("chat", "context1")}
+        policies = {"scripted": ScriptedPolicy(self._script), "scout": ScoutPolicy(), **models}
+        self.policies = {name: _Watched(policy, self) for name, policy in policies.items()}
+
+    async def stream(self, question, sources):
+        self.heard.append(repr(sources))
+        yield "From [1]: "
+        await self.pause([source.chunk_id for source in sources])
+        yield _blurt(repr(sources))
+
+    async def pause(self, chunk_ids):
+        if self.meanwhile and chunk_ids:
+            await self.meanwhile(chunk_ids)
+
+    def _script(self, view):
+        hits = visible_hits(view)
+        seen = _blurt(repr(hits))
+        if len(view.turns) == len(self.plan.turns):
+            return Finish(tuple(Choice(hit.chunk.id, seen, 1.0) for hit in hits))
+        calls = self.plan.turns[len(view.turns)]
+        if hits:
+            first, last = hits[0].chunk, hits[-1].chunk
+            follow = SearchCorpus(query=_blurt(first.text), leads=(first.title, *NAMES[:3]), origin=first.id)
+            calls = [*calls, follow, GrepCorpus(pattern=f"({seen}"), PruneChunks(chunk_ids=(last.id,))]
+        return Act(tuple(calls), seen)
+
+    def _brain(self, seen):
+        request = seen.request
+        self.heard.append(HARMONY.decode(request["prompt"]) if "prompt" in request else repr(request))
+        marks = _blurt(repr(seen.hits))
+        if len(seen.rounds) == len(self.plan.turns) or seen.must_conclude:
+            blocks = [f"<Document id={id}><Justification>{marks}</Justification></Document>" for id in seen.hits]
+            return Final("\n".join(blocks) or "No relevant documents.")
+        planned = self.plan.turns[len(seen.rounds)]
+        calls = [(call.tool, call.model_dump(include={"query", "pattern", "doc_id"})) for call in planned]
+        return Calls([*calls, ("search_corpus", {"query": marks})], marks)
+
+
+def _blurt(text):
+    return " ".join(sorted(marks_in(text), reverse=True)[:40]) or "nothing"
+
+
+class _Watched:
+    """Any policy, and its sessions."""
+
+    def __init__(self, inner, cast):
+        self._inner, self._cast = inner, cast
+
+    def __getattr__(self, name):
+        return getattr(self._inner, name)
+
+    def start(self, task):
+        return _Watched(self._inner.start(task), self._cast)
+
+    async def act(self, view):
+        self._cast.heard.append(repr(view))
+        await self._cast.pause([hit.chunk.id for hit in visible_hits(view)])
+        return await self._inner.act(view)

@@ -1,0 +1,72 @@
+"""The audit passes, and fails when the scope is taken from any one read path. benchmarks/leaks.py runs more seeds."""
+
+from contextlib import suppress
+from dataclasses import replace
+
+import pytest
+
+from hopscout.agent import vouching
+from hopscout.scope import Scope
+from tests.isolation.actors import POLICIES
+from tests.isolation.audit import Audit, Breach, Intercepted, load, widened
+from tests.isolation.world import World
+
+SEED = 5
+
+
+@pytest.fixture(scope="module")
+def stored(run, system):
+    world = World(SEED)
+    run(load(world, system))
+    return world
+
+
+def intercepted(system, stage, before):
+    stand_in = Intercepted(getattr(system.backends, stage), before)
+    return replace(system, backends=replace(system.backends, **{stage: stand_in}))
+
+
+def removing(system, stage, method, part):
+    return intercepted(system, stage, lambda name, given: widened(given, part) if name == method else given)
+
+
+@pytest.fixture(scope="module")
+def audited(run, system, stored):
+    """The tally of a clean audit, and each read that it made with each part of the scope: new reads join unasked."""
+    reads = set()
+
+    def noting(stage):
+        def before(method, arguments):
+            for scope in (argument for argument in arguments if isinstance(argument, Scope)):
+                reads.update((stage, method, part) for part in (["acl", "filter"] if scope.filter else ["acl"]))
+            return arguments
+
+        return before
+
+    watched = intercepted(intercepted(system, "text", noting("text")), "vectors", noting("vectors"))
+    audit = Audit(stored, watched, writable=True)
+    run(audit.run(rounds=8))
+    return audit.tally, sorted(reads)
+
+
+def test_nothing_forbidden_is_seen(audited):
+    tally, reads = audited
+    assert all(tally[name] for name in (*POLICIES, "revocations")), tally
+    paths = {read[:2] for read in reads}
+    assert paths >= {("vectors", "search"), *(("text", name) for name in ("search", "grep", "chunks", "heads"))}
+
+
+def test_the_audit_fails_without_the_scope_on_any_one_read_path(run, system, stored, audited):
+    unnoticed = []
+    for read in audited[1]:
+        stored.random.seed(SEED)
+        with suppress(Breach):
+            run(Audit(stored, removing(system, *read), writable=False).run(rounds=40))
+            unnoticed.append(read)
+    assert not unnoticed
+
+
+def test_the_audit_fails_if_a_revoked_document_stays_in_the_trajectory(run, system, stored, monkeypatch):
+    monkeypatch.setattr(vouching, "withhold", lambda trajectory, stale, revoked: trajectory)
+    with pytest.raises(Breach, match="the result"):
+        run(Audit(stored, system, writable=True).run(rounds=60))

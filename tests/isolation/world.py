@@ -1,0 +1,129 @@
+"""A random world of tenants, documents and callers, and who may read what in it. It uses none of the product.
+
+Each document carries marks that no other has. Its handles (in its id, title and text) are what a caller may guess
+and ask for. Its seals (in each paragraph and in its metadata) are never asked for, so no echo can explain one.
+"""
+
+import itertools
+import operator
+import random
+import re
+from collections.abc import Callable
+from dataclasses import dataclass, field
+
+MARK = re.compile(r"zq\d{5}|[0-9a-f]{24}")  # the second is a version, which chunk ids hold
+TENANTS = ("acme", "Acme", "acme-2")
+COLLECTIONS = ("mail", "contracts")
+PRINCIPALS = ("ann", "Ann", "group:legal", "*", "группа")
+TOPICS = "ferry invoice harbour audit cargo survey engine permit ticket storm".split()
+NAMES = [f"{first} {last}" for first in ("Ines", "Olav", "Marit") for last in ("Holm", "Berg", "Lund", "Vik")]
+_VALUES = {"dept": ("hr", "it", "law"), "year": (2019, 2020, 2021, 2022)}
+_ORDERS = {"$gt": operator.gt, "$gte": operator.ge, "$lt": operator.lt, "$lte": operator.le}
+
+
+@dataclass
+class Document:
+    tenant: str
+    collection: str
+    id: str
+    title: str
+    text: str
+    metadata: dict
+    acl: list[str] | None
+    handles: list[str]
+    versions: set[str] = field(default_factory=set)  # whoever stores the world may note them, to have them watched
+
+    @property
+    def record(self):
+        return {name: getattr(self, name) for name in ("id", "title", "text", "metadata", "acl")}
+
+    @property
+    def marks(self):
+        return marks_in(repr(self.record)) | self.versions
+
+
+@dataclass(frozen=True)
+class Viewpoint:
+    tenant: str
+    principals: frozenset[str]
+    collections: tuple[str, ...]
+    filter: dict | None = None
+    matches: Callable[[dict], bool] = field(default=lambda metadata: True, repr=False)
+
+    def may_read(self, document):
+        return (
+            document.tenant == self.tenant
+            and document.collection in self.collections
+            and (document.acl is None or not self.principals.isdisjoint(document.acl))
+            and self.matches(document.metadata)
+        )
+
+
+def marks_in(text):
+    return set(MARK.findall(text.casefold()))
+
+
+class World:
+    def __init__(self, seed, documents_each=14):
+        self.random = random.Random(seed)
+        self._marks = (f"zq{number:05}" for number in itertools.count())
+        self.documents = [
+            self._document(tenant, collection, number)
+            for tenant, collection in itertools.product(TENANTS, COLLECTIONS)
+            for number in range(documents_each)
+        ]
+
+    def shelves(self):
+        """Each tenant and collection, with its documents."""
+        for place, documents in itertools.groupby(self.documents, lambda each: (each.tenant, each.collection)):
+            yield *place, list(documents)
+
+    def readable(self, viewpoint):
+        return [document for document in self.documents if viewpoint.may_read(document)]
+
+    def acl(self):
+        return None if self.random.random() < 0.25 else self.random.sample(PRINCIPALS, self.random.randint(0, 2))
+
+    def viewpoints(self):
+        """Callers who will ask the same in turn. The first sees the most, and so fills whatever is cached."""
+        tenant, other = self.random.sample(TENANTS, 2)
+        return [Viewpoint(tenant, frozenset(PRINCIPALS), COLLECTIONS), *map(self._viewpoint, (tenant, tenant, other))]
+
+    def _viewpoint(self, tenant):
+        principals = frozenset(self.random.sample(PRINCIPALS, self.random.randint(0, 3)))
+        collections = tuple(self.random.sample(COLLECTIONS, self.random.randint(1, 2)))
+        return Viewpoint(tenant, principals, collections, *(self._filter(2) if self.random.random() < 0.6 else ()))
+
+    def _document(self, tenant, collection, number):
+        pick, handles = self.random, list(itertools.islice(self._marks, 3))
+        paragraphs = [
+            f"The {' and '.join(pick.sample(TOPICS, 3))} went to {pick.choice(NAMES)} under {handles[2].upper()}, "
+            f"sealed {next(self._marks)}."
+            for _ in range(pick.choice((1, 1, 3)))
+        ]
+        filler = " the sea was calm" * 40 + "\n\n"  # so that each paragraph is a chunk
+        metadata = {key: pick.choice(values) for key, values in _VALUES.items() if pick.random() < 0.85}
+        return Document(
+            tenant,
+            collection,
+            f"doc-{handles[0]}" if number else "readme",  # one id that every collection has
+            pick.choice((f"Report {handles[1]}", f"Report {handles[1]}", pick.choice(NAMES))),
+            filler.join(paragraphs),
+            {**metadata, "seal": next(self._marks)},
+            self.acl(),
+            handles,
+        )
+
+    def _filter(self, depth):
+        """A filter, and its meaning."""
+        pick = self.random
+        if depth and pick.random() < 0.3:
+            name, combine = pick.choice((("$and", all), ("$or", any)))
+            filters, tests = zip(self._filter(depth - 1), self._filter(depth - 1), strict=True)
+            return {name: list(filters)}, lambda metadata: combine(test(metadata) for test in tests)
+        key, name = pick.choice(list(_VALUES)), pick.choice(("$eq", "$ne", "$in", "$nin", *_ORDERS))
+        values = pick.sample(_VALUES[key], 2 if name.endswith("in") else 1)
+        filter = {key: {name: values if name.endswith("in") else values[0]}}
+        if name in _ORDERS:
+            return filter, lambda metadata: key in metadata and _ORDERS[name](metadata[key], values[0])
+        return filter, lambda metadata: (metadata.get(key) in values) == (name in ("$eq", "$in"))
