@@ -170,6 +170,16 @@ class TenantUsage(BaseModel):
     quotas: dict[str, int | None]
 
 
+class Provenance(BaseModel):
+    """What decides a search's result, besides the request and the documents."""
+
+    version: str
+    settings: dict[str, Any] = Field(description="Of the models, the policy and the search. No address or secret.")
+    collections: dict[str, dict[str, Any]] = Field(description="For each: its generation, embedder and chunking.")
+    documents: int = Field(description="How many documents of these collections the caller may read.")
+    longest_timeout_s: float
+
+
 class Check(BaseModel):
     """One part of the system, tried with a real call."""
 

@@ -7,7 +7,7 @@ from typing import Annotated
 import typer
 
 from hopscout import __version__
-from hopscout.cli import doctoring, documents, evaluating, keys, reindexing, searching, serving
+from hopscout.cli import batching, diffing, doctoring, documents, evaluating, keys, reindexing, searching, serving
 from hopscout.cli.options import Config, Url
 from hopscout.cli.terminal import out, print_error, show_log
 from hopscout.errors import ConfigError, HopscoutError, InvalidInput
@@ -39,6 +39,8 @@ app.command()(documents.delete)
 app.command()(documents.collections)
 app.command()(documents.repair)
 app.command()(reindexing.reindex)
+app.command()(batching.batch)
+app.command()(diffing.diff)
 app.command("eval")(evaluating.evaluate)
 app.command()(serving.serve)
 app.command()(doctoring.doctor)

@@ -10,7 +10,7 @@ from hopscout.ingest.readers import File
 from hopscout.ingest.sync import Compared, Comparison, Pruned, Pruning
 from hopscout.ingest.uploads import FileOutcome
 from hopscout.requests import GrepRequest, SearchRequest
-from hopscout.results import Check, GrepResult, SearchResult, TenantUsage
+from hopscout.results import Check, GrepResult, Provenance, SearchResult, TenantUsage
 
 
 class Backend(Protocol):
@@ -43,6 +43,8 @@ class Backend(Protocol):
     ) -> list[Outcome]: ...
 
     async def delete_where(self, collection: str, filter: dict[str, Any] | None) -> int: ...
+
+    async def provenance(self, collections: Sequence[str]) -> Provenance: ...
 
     async def doctor(self) -> list[Check]: ...
 

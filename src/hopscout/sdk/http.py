@@ -24,7 +24,7 @@ from hopscout.ingest.readers import File
 from hopscout.ingest.sync import Compared, Comparison, Pruned, Pruning
 from hopscout.ingest.uploads import FileOutcome
 from hopscout.requests import GrepRequest, SearchRequest, check_collection_name
-from hopscout.results import Check, GrepResult, SearchResult, TenantUsage
+from hopscout.results import Check, GrepResult, Provenance, SearchResult, TenantUsage
 from hopscout.sdk.connection import Connection, Form, dump
 from hopscout.text import encodable
 
@@ -132,6 +132,9 @@ class HttpBackend:
 
     async def erase_tenant(self) -> list[str]:
         return list((await self._call("DELETE", "/v1/tenant", patient=True))["dropped"])
+
+    async def provenance(self, collections: Sequence[str]) -> Provenance:
+        return Provenance.model_validate(await self._call("GET", "/v1/provenance", params={"collection": collections}))
 
     async def doctor(self) -> list[Check]:
         return list(map(Check.model_validate, (await self._call("POST", "/v1/doctor", {}))["checks"]))
