@@ -89,7 +89,8 @@ class InProcess:
         self._stores = stores = SharedStores.acquire(settings)
         embedders = LocalEmbedders(settings.embedder, settings.cache_dir)
         reranker = LocalReranker(settings.reranker, settings.cache_dir)
-        backends = Backends(stores.text, DenseSearch(stores.vectors, embedders), reranker)
+        dense = DenseSearch(stores.vectors, embedders, settings.search.cache_entries)
+        backends = Backends(stores.text, dense, reranker)
         self._writer = Writer(stores.text, stores.vectors, embedders, settings.chunking)
 
         async def load_models(scope: Scope) -> None:
