@@ -1,16 +1,13 @@
 """Reads a folder in BEIR's layout: corpus.jsonl, queries.jsonl, and qrels.tsv or qrels/test.tsv."""
 
-import csv
-import math
-from collections import defaultdict
 from dataclasses import dataclass
 from pathlib import Path
 
 from hopscout.errors import InvalidInput
+from hopscout.evaluation.qrels import parse_qrels, relevant
 from hopscout.ingest.readers import json_object, numbered_lines, read_text
 from hopscout.settings import Limits
 
-_COLUMNS = ("query-id", "corpus-id", "score")
 _QRELS = ("qrels.tsv", "qrels/test.tsv", "qrels/dev.tsv", "qrels/train.tsv")
 
 
@@ -33,9 +30,9 @@ def read_dataset(folder: Path, limits: Limits) -> Dataset:
     for path in (folder / "corpus.jsonl", folder / "queries.jsonl", qrels):
         if not path.is_file():
             raise InvalidInput(f"{folder} is not a BEIR folder: {path.name} is missing")
-    gold = _read_qrels(qrels, limits)
+    gold = relevant(parse_qrels(str(qrels), _lines(qrels, limits)))
     queries = _read_queries(folder / "queries.jsonl", limits)
-    questions = [Question(id, text, frozenset(gold[id])) for id, text in queries.items() if id in gold]
+    questions = [Question(id, text, gold[id]) for id, text in queries.items() if id in gold]
     if not questions:
         raise InvalidInput(f"No question in {folder / 'queries.jsonl'} has a relevant document in {qrels}")
     return Dataset(folder.resolve().name, folder / "corpus.jsonl", questions)
@@ -60,27 +57,3 @@ def _read_queries(path: Path, limits: Limits) -> dict[str, str]:
             raise InvalidInput(f"{path}, line {number}: {error}") from None
         queries[str(query_id)] = text
     return queries
-
-
-def _read_qrels(path: Path, limits: Limits) -> dict[str, set[str]]:
-    rows = [
-        (number, [cell.strip() for cell in next(csv.reader([line], delimiter="\t"))])
-        for number, line in _lines(path, limits)
-    ]
-    header = [cell.lower().replace("_", "-") for cell in rows[0][1]] if rows else []
-    columns = [header.index(name) for name in _COLUMNS] if set(_COLUMNS) <= set(header) else [0, 1, 2]
-    gold = defaultdict(set)
-    for position, (number, row) in enumerate(rows):
-        try:
-            query_id, doc_id, score = (row[column] for column in columns)
-            if not (query_id and doc_id and math.isfinite(float(score))):
-                raise ValueError
-        except (ValueError, IndexError):
-            if position == 0 and len(row) >= len(_COLUMNS):
-                continue  # the header
-            raise InvalidInput(
-                f"{path}, line {number}: expected a query id, a document id and a score, with tabs between"
-            ) from None
-        if float(score) > 0:
-            gold[query_id].add(doc_id)
-    return dict(gold)

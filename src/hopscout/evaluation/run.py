@@ -12,7 +12,7 @@ import numpy as np
 from hopscout.errors import InvalidInput
 from hopscout.evaluation.beir import Dataset, Question
 from hopscout.evaluation.metrics import CUTOFFS, score
-from hopscout.ingest.files import IngestReport
+from hopscout.ingest.report import IngestReport
 from hopscout.sdk.operations import Operations
 
 _CHUNKS_ASKED = 5 * max(CUTOFFS)  # enough for that many documents, though some have several chunks

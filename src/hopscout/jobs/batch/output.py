@@ -1,0 +1,122 @@
+"""Where a batch's results go, with the record of what produced them."""
+
+import json
+import logging
+from collections.abc import Iterator
+from contextlib import contextmanager
+from datetime import UTC, datetime
+from typing import Any
+
+from filelock import FileLock, Timeout
+
+from hopscout.errors import InvalidInput, StorageError
+from hopscout.jobs.batch.exports import write_parquet, write_trec
+from hopscout.jobs.batch.formats import Format
+from hopscout.jobs.batch.journal import Journal
+from hopscout.jobs.batch.ledger import Ledger
+from hopscout.jobs.places import Place
+from hopscout.text import shorten
+
+logger = logging.getLogger(__name__)
+
+RECORD_ENDING = ".run.json"
+ROWS_ENDING = ".rows.jsonl"
+_START_AGAIN = "Name another output, or give --overwrite to start again"
+_EXPORTS = {Format.PARQUET: write_parquet, Format.TREC: write_trec}
+
+Record = dict[str, Any]
+
+
+class Output:
+    def __init__(self, place: Place, format: Format) -> None:
+        self.place = place
+        self.journal = Journal(place if format is Format.JSONL else place + ROWS_ENDING)
+        self._format = format
+        self._record: Record = {}
+        self._resumed = False
+
+    @contextmanager
+    def locked(self) -> Iterator[None]:
+        self.place.size()  # refuses a folder or a device
+        self.place.make_folder()
+        if self.place.remote:
+            yield
+            return
+        with self.place.failures():
+            try:
+                lock = FileLock(self.place.path + ".lock", blocking=False).acquire()
+            except Timeout:
+                raise StorageError(f"Another batch is writing {self.place}") from None
+        with lock:
+            yield
+
+    def resume(self, ledger: Ledger, produced_by: Record, documents: int, overwrite: bool) -> None:
+        """Gives the ledger what an earlier run finished. Changes no file."""
+        produced_by = produced_by | {"format": self._format.value}
+        self._record = {"produced_by": produced_by, "documents": documents, "started": _now()}
+        if overwrite:
+            return
+        earlier, exists = read_record(self.place), bool(self.place.size())
+        if earlier is None:
+            if exists or not self.journal.is_empty():
+                raise InvalidInput(f"{self.place} exists, with no record of a batch beside it. {_START_AGAIN}")
+            return
+        was_deleted = earlier.get("finished") and self.place.size() is None
+        if was_deleted or (not exists and self.journal.is_empty()):
+            return
+        if changes := differences(earlier["produced_by"], produced_by):
+            raise InvalidInput(f"{self.place} was begun under other settings: {'; '.join(changes[:5])}. {_START_AGAIN}")
+        if strangers := ledger.recall(self.journal.rows()):
+            ids = ", ".join(repr(shorten(id, 40)) for id in strangers)
+            raise InvalidInput(f"{self.place} holds results of other questions, such as {ids}. {_START_AGAIN}")
+        if (before := earlier.get("documents", documents)) != documents:
+            logger.warning(
+                "There were %s documents when %s was begun, and now there are %s. Its finished rows are kept; "
+                "--overwrite asks them again",
+                *(f"{before:,}", self.place, f"{documents:,}"),
+            )
+        self._resumed = True
+        self._record |= {name: earlier[name] for name in ("documents", "started") if name in earlier}
+
+    def begin(self, ledger: Ledger) -> None:
+        """In this order, so that no crash leaves rows under a record that is not theirs."""
+        if not self._resumed:
+            self.journal.delete()
+            self.place.delete()
+        self._write_record(self._record, finished=None)
+        self.journal.rewrite(ledger.lines())
+
+    def finish(self, ledger: Ledger, nodes: dict[str, int]) -> None:
+        self.journal.rewrite(ledger.lines())
+        if export := _EXPORTS.get(self._format):
+            with self.place.replacing() as file:
+                export(lambda: map(json.loads, ledger.lines()), file)
+        self._write_record(self._record | {"rows": dict(ledger.counts()), "nodes": nodes}, finished=_now())
+
+    def _write_record(self, record: Record, finished: str | None) -> None:
+        (self.place + RECORD_ENDING).write(json.dumps(record | {"finished": finished}, indent=2).encode() + b"\n")
+
+
+def read_record(output: Place, lenient: bool = False) -> Record | None:
+    place = output + RECORD_ENDING
+    if place.size() is None:
+        return None
+    try:
+        record: Record = json.loads(place.read())
+        dict(record["produced_by"])
+    except (ValueError, KeyError, TypeError):
+        if lenient:
+            return None
+        raise InvalidInput(f"{place} is damaged. {_START_AGAIN}") from None
+    return record
+
+
+def differences(old: Any, new: Any, path: str = "") -> list[str]:
+    if isinstance(old, dict) and isinstance(new, dict):
+        return [each for name in old | new for each in differences(old.get(name), new.get(name), f"{path}.{name}")]
+    before, after = (shorten(json.dumps(value, ensure_ascii=False)) for value in (old, new))
+    return [] if old == new else [f"{path[1:].removeprefix('settings.')} was {before} and is now {after}"]
+
+
+def _now() -> str:
+    return datetime.now(UTC).isoformat(timespec="seconds")

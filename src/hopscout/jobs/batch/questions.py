@@ -1,0 +1,170 @@
+"""Reads a questions file: JSON Lines, CSV, Parquet or plain lines. A bad row fails alone."""
+
+import json
+import re
+from collections.abc import Iterable, Iterator
+from typing import Any
+
+from hopscout.errors import InvalidInput, LimitExceeded
+from hopscout.ingest.readers import json_object, numbered_lines
+from hopscout.ingest.tables import TABLE_SUFFIXES, Record, read_records
+from hopscout.jobs.batch.rows import OWN_COLUMNS, Question, Row, as_line
+from hopscout.jobs.places import Place
+from hopscout.settings import Limits
+from hopscout.text import decode, shorten
+
+_ID_COLUMNS = ("id", "_id")
+_QUERY_COLUMNS = ("query", "question", "text")
+_ID_AND_QUERY = re.compile(r"([^\s]+)\t([^\t]+)\t*")
+_COLUMN_NAMES = re.compile(r'["\w-]*(?:(?:\t|[,;] ?)["\w-]*)*')
+_BINARY_MARKS = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0", b"%PDF", b"\x1f\x8b", b"PAR1")
+
+
+def read_questions(place: Place, limits: Limits) -> Iterator[tuple[str, Question]]:
+    """Each question, with where it stands in the file."""
+    if (size := place.size() or 0) > limits.file_bytes:
+        raise LimitExceeded(f"{place} has {size:,} bytes; limits.file_bytes is {limits.file_bytes:,}")
+    content = place.read()
+    try:
+        yield from _questions(_records(place.suffix, content, limits))
+    except InvalidInput as error:
+        raise InvalidInput(f"{place}: {error}") from None
+    except UnicodeDecodeError:
+        raise InvalidInput(f"{place} is not text in any known encoding") from None
+
+
+def _records(suffix: str, content: bytes, limits: Limits) -> Iterable[Record]:
+    def table(kind: str) -> Iterable[Record]:
+        return read_records(f"questions{kind}", content, limits, _QUERY_COLUMNS)
+
+    if suffix in TABLE_SUFFIXES and suffix != ".tsv":
+        return table(suffix)
+    if content.startswith(_BINARY_MARKS):
+        raise InvalidInput("Questions are read from .jsonl, .csv, .tsv, .parquet or plain lines. Save it as one")
+    text = decode(content)
+    first = next(numbered_lines(text), (0, ""))[1].strip()
+    if suffix == ".json" and first.startswith("["):
+        return _json_list(text)
+    if first.startswith("{") or suffix == ".json":
+        return table(".jsonl")
+    if _COLUMN_NAMES.fullmatch(first) and set(re.findall(r"[\w-]+", first.lower())) & set(_QUERY_COLUMNS):
+        return table(".tsv" if "\t" in first else ".csv")  # as a spreadsheet saves "text"
+    paired = all(_ID_AND_QUERY.fullmatch(line) for _, line in numbered_lines(text))  # as TREC's topics come
+    if suffix == ".tsv" and not paired:
+        return table(suffix)
+    return (
+        _record(
+            f"line {number}", dict(zip(("id", "query"), line.split("\t"), strict=False)) if paired else {"query": line}
+        )
+        for number, line in numbered_lines(text)
+    )
+
+
+def _json_list(text: str) -> Iterator[Record]:
+    try:
+        items = json.loads(text)
+    except (ValueError, RecursionError) as error:
+        raise InvalidInput(f"Broken JSON: {error}") from None
+    for number, item in enumerate(items, 1):
+        yield _record(f"item {number}", item if isinstance(item, dict) else {"query": item})
+
+
+def _record(where: str, fields: Row) -> Record:
+    return Record(where, fields, None, 0)
+
+
+def _questions(records: Iterable[Record]) -> Iterator[tuple[str, Question]]:
+    has_ids: bool | None = None
+    columns_seen: dict[str, None] = {}
+    asks, first_problem = False, None
+    for number, record in enumerate(records, 1):
+        if record.error:
+            first_problem = first_problem or f"{record.where}: {record.error}"
+            yield record.where, Question({"id": None}, record.error)
+            continue
+        # As it will be written, so that a resumed run finds it equal: no NaN, and no half of a surrogate pair.
+        fields = json.loads(as_line(record.fields), parse_constant=lambda name: None)
+        names = {name.strip().lower() for name in fields}
+        if not (asks := asks or not names.isdisjoint(_QUERY_COLUMNS)):
+            columns_seen.update(dict.fromkeys(fields))
+        has_ids = not names.isdisjoint(_ID_COLUMNS) if has_ids is None else has_ids
+        yield record.where, _question(fields, f"row-{number}" if has_ids else str(number))
+    if columns_seen and not asks:
+        raise InvalidInput(
+            f"No column is named query, question or text. It has: {shorten(', '.join(columns_seen), 200)}"
+        )
+    if not asks:
+        raise InvalidInput(first_problem or "There is no question in it")
+
+
+def _question(fields: Row, default_id: str) -> Question:
+    given_id, query = _take(fields, _ID_COLUMNS), _take(fields, _QUERY_COLUMNS)
+    filter, principals = _take(fields, ("filter",)), _take(fields, ("principals",))
+    passed = {_free_name(name, fields): value for name, value in fields.items()}
+    asked: Row = {"id": None}
+    try:
+        asked["id"] = default_id if given_id is None else _id(given_id)
+        asked["query"] = _query(query)
+        if filter is not None:
+            asked["filter"] = _filter(filter)
+        if principals is not None:
+            asked["principals"] = _principals(principals)
+    except InvalidInput as error:
+        return Question(asked | passed, str(error))
+    return Question(asked | passed)
+
+
+def _take(fields: Row, names: tuple[str, ...]) -> Any:
+    """Removes and returns the first of these columns that is filled, and drops the empty ones before it."""
+    for name in names:
+        for key in [key for key in fields if key.strip().lower() == name]:
+            value = fields.pop(key)
+            value = value.strip() if isinstance(value, str) else value
+            if value not in (None, ""):
+                return value
+    return None
+
+
+def _free_name(name: str, fields: Row) -> str:
+    """A column such as the expected `answer` must not be taken for the result's."""
+    free = name
+    while free in OWN_COLUMNS or (free != name and free in fields):
+        free = f"input_{free}"
+    return free
+
+
+def _id(value: object) -> str | int:
+    if isinstance(value, float) and value.is_integer():  # a data frame's whole numbers, once one is missing
+        return int(value)
+    if isinstance(value, bool) or not isinstance(value, str | int | float):
+        raise InvalidInput("The id must be text or a number")
+    return str(value) if isinstance(value, float) else value
+
+
+def _query(value: object) -> str:
+    if value is None:
+        raise InvalidInput("It has no query, question or text")
+    if isinstance(value, bool) or not isinstance(value, str | int | float):
+        raise InvalidInput("The question must be text")
+    return str(value)
+
+
+def _filter(value: object) -> Row:
+    try:
+        if isinstance(value, dict | str):
+            return value if isinstance(value, dict) else json_object(value)
+    except InvalidInput:
+        pass
+    raise InvalidInput('The filter must be a JSON object, such as {"year": 2024}')
+
+
+def _principals(value: object) -> list[str]:
+    if isinstance(value, str) and not value.startswith("["):
+        return [name.strip() for name in re.split("[,;]", value) if name.strip()]
+    try:
+        names = json.loads(value) if isinstance(value, str) else value
+    except (ValueError, RecursionError):
+        names = None
+    if not (isinstance(names, list) and all(isinstance(name, str) for name in names)):
+        raise InvalidInput('The principals must be a JSON list, such as ["ann", "legal"], or names with ";" between')
+    return names

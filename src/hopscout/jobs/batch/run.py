@@ -1,0 +1,144 @@
+"""One batch, from its questions file to its output."""
+
+import logging
+from collections import Counter
+from collections.abc import Callable, Generator
+from contextlib import closing, suppress
+from dataclasses import dataclass, field
+from typing import Any
+
+from hopscout.errors import HopscoutError, InvalidInput, StorageError, Unavailable, error_from_code
+from hopscout.filters import parse_filter
+from hopscout.jobs.batch.asking import Asking
+from hopscout.jobs.batch.formats import Format
+from hopscout.jobs.batch.ledger import Ledger
+from hopscout.jobs.batch.output import Output, Record, differences
+from hopscout.jobs.batch.questions import read_questions
+from hopscout.jobs.batch.route import Route
+from hopscout.jobs.batch.rows import Row, Status
+from hopscout.jobs.batch.spreading import Crew, spread
+from hopscout.jobs.places import Place
+from hopscout.results import Effort, Provenance
+from hopscout.sdk import portal
+
+logger = logging.getLogger(__name__)
+
+_PROBLEMS_SHOWN = 10
+# Searches at once in a worker. More would only queue at a CPU's reranker, while a language model is mostly waited for.
+_CONCURRENCY_WITHOUT_MODEL = 4
+_CONCURRENCY_WITH_MODEL = 32
+
+
+@dataclass(frozen=True)
+class Batch:
+    questions: Place
+    output: Place
+    collections: list[str]
+    options: dict[str, Any] = field(default_factory=dict)  # fields of a SearchRequest
+    format: Format | None = None
+    retry_failed: bool = False
+    overwrite: bool = False
+    patience_s: float = 300
+    workers: int | None = None
+    concurrency: int | None = None
+    ray_address: str | None = None
+
+
+@dataclass
+class Tally:
+    total: int
+    kept: int  # finished before any was asked: by an earlier run, or as unreadable
+    rows: Counter[Status]
+    nodes: Counter[str] = field(default_factory=Counter)  # how many rows each Ray node has given in this run
+    problems: list[str] = field(default_factory=list)  # the first few
+
+    @property
+    def done(self) -> int:
+        return self.rows.total()
+
+
+def run_batch(batch: Batch, route: Route, on_progress: Callable[[Tally], object] = lambda tally: None) -> Tally:
+    if batch.questions.path == batch.output.path:
+        raise InvalidInput("The output would replace the questions")
+    output = Output(batch.output, batch.format or Format.for_suffix(batch.output.suffix))
+    with closing(Ledger()) as ledger:
+        for where, question in read_questions(batch.questions, route.settings.limits):
+            ledger.ask(where, question)
+        provenance = portal.run(route.provenance(batch.collections))
+        asking = _asking(batch, route, provenance)
+        produced_by = _produced_by(asking, provenance)
+        with output.locked():
+            output.resume(ledger, produced_by, provenance.documents, batch.overwrite)
+            if batch.retry_failed:
+                ledger.forget_failures()
+            counts = ledger.counts()
+            rows = Counter({status: count for status, count in counts.items() if status})
+            tally = Tally(counts.total(), rows.total(), rows)
+            output.begin(ledger)
+            on_progress(tally)
+            if tally.done < tally.total:
+                crew = Crew(_concurrency(batch, provenance), batch.workers, batch.ray_address)
+                blocks = spread(ledger.pending(), tally.total - tally.done, route, asking, crew)
+                _collect(blocks, ledger, output, tally, on_progress)
+            output.finish(ledger, tally.nodes)
+        tally.problems = ledger.problems(_PROBLEMS_SHOWN)
+    with suppress(Unavailable):
+        if changes := differences(produced_by, _produced_by(asking, portal.run(route.provenance(batch.collections)))):
+            raise StorageError(f"{batch.output} is complete, but mixes results: while it ran, {'; '.join(changes[:5])}")
+    return tally
+
+
+def _collect(
+    blocks: Generator[list[Row]], ledger: Ledger, output: Output, tally: Tally, on_progress: Callable[[Tally], object]
+) -> None:
+    try:
+        with output.journal.appending() as append, closing(blocks):
+            for block in blocks:
+                answered = (each for each in block if not each["stop"])
+                new = [each for each in answered if ledger.settle(each["position"], each["status"], each["line"])]
+                append("".join(each["line"] for each in new))
+                tally.rows.update(each["status"] for each in new)
+                tally.nodes.update(each["node"] for each in new)
+                on_progress(tally)
+                for each in block:
+                    if each["stop"]:
+                        raise error_from_code(each["stop"], each["line"])
+        if tally.done < tally.total:
+            raise Unavailable("Ray ended without every row")
+    except (HopscoutError, KeyboardInterrupt):
+        logger.warning("Stopped after %d of %d questions. The same command goes on from there", tally.done, tally.total)
+        raise
+
+
+def _asking(batch: Batch, route: Route, provenance: Provenance) -> Asking:
+    """Refuses at once what every question would be refused for."""
+    # Nobody is waiting, and a batch's searches queue behind each other.
+    options = {"timeout_s": provenance.longest_timeout_s} | {
+        name: value for name, value in batch.options.items() if value is not None
+    }
+    asking = Asking(batch.collections, options, batch.patience_s)
+    request = asking.request({"query": "?"})
+    settings = route.settings.replace(
+        limits=provenance.settings["limits"] | {"timeout_s": provenance.longest_timeout_s}
+    )
+    parse_filter(request.check(settings).filter, settings.limits)
+    if request.answer and not provenance.settings["answer"]["model"]:
+        raise InvalidInput("There is no answering model: set answer.url and answer.model")
+    return asking
+
+
+def _produced_by(asking: Asking, provenance: Provenance) -> Record:
+    request = asking.request({"query": "?"})
+    settings = {name: value for name, value in provenance.settings.items() if name != "answer" or request.answer}
+    return {
+        "hopscout": provenance.version,
+        "collections": provenance.collections,
+        "request": request.model_dump(mode="json", exclude={"query", "priority", "principals", "timeout_s"}),
+        "settings": settings,
+    }
+
+
+def _concurrency(batch: Batch, provenance: Provenance) -> int:
+    has_policy = provenance.settings["policy"]["kind"] != "scout" and batch.options.get("effort") != Effort.FAST
+    waits_for_model = has_policy or batch.options.get("answer")
+    return batch.concurrency or (_CONCURRENCY_WITH_MODEL if waits_for_model else _CONCURRENCY_WITHOUT_MODEL)

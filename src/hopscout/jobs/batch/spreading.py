@@ -1,0 +1,88 @@
+"""Spreads questions over Ray Data workers."""
+
+import math
+from collections.abc import Generator, Iterator
+from dataclasses import dataclass
+from itertools import islice
+from typing import Any
+
+import pyarrow as pa
+
+from hopscout.errors import Unavailable
+from hopscout.jobs.batch.asking import Asking
+from hopscout.jobs.batch.route import Route
+from hopscout.jobs.batch.rows import Row
+from hopscout.jobs.batch.worker import Worker
+from hopscout.jobs.cluster import ray_data
+
+_BLOCKS_WANTED = 500
+_LARGEST_BLOCK = 64
+
+
+@dataclass(frozen=True)
+class Crew:
+    concurrency: int  # searches at once in each worker
+    workers: int | None = None  # by default, one on each node
+    ray_address: str | None = None
+
+
+class _WorkerOnNode(Worker):
+    def __call__(self, block: pa.Table) -> pa.Table:
+        import ray
+
+        node = ray.get_runtime_context().get_node_id()[:8]
+        return super().__call__(block).append_column("node", pa.array([node] * len(block)))
+
+
+def spread(
+    pending: Iterator[tuple[int, str]], count: int, route: Route, asking: Asking, crew: Crew
+) -> Generator[list[Row]]:
+    """Yields what the workers give, a block at a time and in no order."""
+    with ray_data(crew.ray_address, num_cpus=1 if route.url else crew.workers or 1, show_logs=True):
+        import ray
+
+        nodes, placement = _placement(route)
+        # A row is safe once its block ends, so blocks are small; but each costs Ray some milliseconds.
+        size = min(math.ceil(count / _BLOCKS_WANTED), _LARGEST_BLOCK)
+        blocks_at_once = math.ceil(crew.concurrency / size) + 1  # so that a block's slowest search idles nobody
+        pool = ray.data.ActorPoolStrategy(
+            size=min(crew.workers or nodes, count),
+            max_concurrent_calls_per_actor=blocks_at_once,
+            max_tasks_in_flight_per_actor=math.ceil(1.5 * blocks_at_once),
+            enable_true_multi_threading=True,
+        )
+        answers = ray.data.from_blocks(list(blocks_of(pending, size))).map_batches(
+            _WorkerOnNode,
+            fn_constructor_args=(route, asking, crew.concurrency),
+            compute=pool,
+            batch_size=None,
+            batch_format="pyarrow",
+            **placement,
+        )
+        try:
+            for block in answers.iter_batches(batch_size=None, batch_format="pyarrow", prefetch_batches=0):
+                yield block.to_pylist()
+        except ray.exceptions.RayError as error:
+            raise Unavailable(f"Ray stopped the batch: {str(error).strip().splitlines()[-1]}") from error
+
+
+def blocks_of(pending: Iterator[tuple[int, str]], size: int) -> Iterator[pa.Table]:
+    while entries := list(islice(pending, size)):
+        positions, questions = zip(*entries, strict=True)
+        yield pa.table({"position": positions, "question": questions})
+
+
+def _placement(route: Route) -> tuple[int, dict[str, Any]]:
+    """How many nodes can hold a worker, and Ray's options for one."""
+    import ray
+
+    nodes = [node for node in ray.nodes() if node["Alive"]]
+    options: dict[str, Any] = {"num_cpus": 0.01 if route.url else 1}  # calling a service takes next to none
+    if route.only_from_this_machine:
+        here = ray.get_runtime_context().get_node_id()
+        address = next(node["NodeManagerAddress"] for node in nodes if node["NodeID"] == here)
+        nodes = [node for node in nodes if node["NodeManagerAddress"] == address]
+        options["label_selector"] = {"ray.io/node-id": f"in({','.join(node['NodeID'] for node in nodes)})"}
+        if not any(node["Resources"].get("CPU") for node in nodes):  # a head that offers none
+            options["num_cpus"] = 0
+    return max(sum(bool(node["Resources"].get("CPU")) for node in nodes), 1), options
