@@ -3,12 +3,14 @@
 import asyncio
 import contextvars
 import logging
+import math
 import time
 from collections.abc import Coroutine, Mapping, Sequence
 from contextlib import suppress
 from typing import Any, TypeVar
 
 from hopscout.errors import CollectionNotFound, HopscoutError, Unavailable
+from hopscout.ingest.succession import Succession
 from hopscout.protocols import TextStore, Vector, VectorStore
 from hopscout.records import Chunk, Generation, Intent, Swap, new_id
 from hopscout.scope import Scope
@@ -24,6 +26,7 @@ class Committer:
     def __init__(self, text: TextStore, vectors: VectorStore) -> None:
         self._text = text
         self._vectors = vectors
+        self._succession = Succession(text)
         self._under_way: set[asyncio.Task[Any]] = set()
 
     async def commit(self, generation: Generation, swaps: Sequence[Swap], vectors: Mapping[str, Vector]) -> list[bool]:
@@ -32,6 +35,14 @@ class Committer:
 
     async def drop(self, generation: Generation) -> None:
         await self._to_the_end(self._drop(generation))
+
+    async def hold(self, generation: Generation) -> None:
+        """Keeps a generation that does not serve from the sweeper, for one more grace period."""
+        await self._text.record_intent(Intent(_hold_id(generation), generation, time.time(), versions=()))
+
+    async def release(self, generation: Generation) -> None:
+        """Ends the hold, and removes the generation from every store unless it serves."""
+        await self._to_the_end(self._settle(Intent(_hold_id(generation), generation, 0, versions=())))
 
     async def refill(
         self, generation: Generation, unindexed: Sequence[Chunk], unembedded: Sequence[Chunk], vectors: Sequence[Vector]
@@ -44,8 +55,13 @@ class Committer:
 
         Only the sole owner of an embedded text store can know such a time. On a server, leave it out.
         """
-        for intent in await self._text.intents(max(dead_before, time.time() - ABANDONED_AFTER_S)):
-            await self._settle(intent)
+        abandoned = max(dead_before, time.time() - ABANDONED_AFTER_S)
+        intents = await self._text.intents(math.inf)
+        running = {intent.id for intent in intents if intent.began >= abandoned}
+        for intent in intents:
+            awaited = intent.changed and _hold_id(intent.generation) in running  # by a reindex
+            if intent.id not in running and not awaited:
+                await self._settle(intent)
 
     async def drain(self) -> None:
         await asyncio.gather(*self._under_way, return_exceptions=True)
@@ -59,7 +75,7 @@ class Committer:
 
     async def _commit(self, generation: Generation, swaps: Sequence[Swap], vectors: Mapping[str, Vector]) -> list[bool]:
         written = [(swap.doc_id, swap.head.version) for swap in swaps if swap.head]
-        displaced = [(swap.doc_id, swap.expected) for swap in swaps if swap.expected]
+        displaced = [(swap.doc_id, swap.expected or "") for swap in swaps if swap.expected or not swap.head]
         intent = Intent(new_id(), generation, time.time(), (*written, *displaced))
         await self._text.record_intent(intent)
         try:
@@ -69,7 +85,9 @@ class Committer:
             await self._settle(intent)
             raise
         losers = [
-            swap.expected if won else swap.head and swap.head.version for swap, won in zip(swaps, swapped, strict=True)
+            swap.expected if won else swap.head and swap.head.version
+            for swap, won in zip(swaps, swapped, strict=True)
+            if not _keeps_chunks(swap)
         ]
         try:
             await self._remove(generation, [version for version in losers if version])
@@ -79,7 +97,7 @@ class Committer:
         return swapped
 
     async def _put_and_swap(self, intent: Intent, swaps: Sequence[Swap], vectors: Mapping[str, Vector]) -> list[bool]:
-        if chunks := [chunk for swap in swaps if swap.head for chunk in swap.head.chunks()]:
+        if chunks := [chunk for swap in swaps if swap.head and not _keeps_chunks(swap) for chunk in swap.head.chunks()]:
             await self._vectors.put(intent.generation, chunks, [vectors[chunk.id] for chunk in chunks])
             await self._text.put_chunks(intent.generation, chunks)
         if time.time() - intent.began > ABANDONED_AFTER_S / 2:
@@ -101,23 +119,43 @@ class Committer:
         await self._settle(intent)
 
     async def _drop(self, generation: Generation) -> None:
-        intent = Intent(new_id(), generation, time.time(), versions=())
-        await self._text.record_intent(intent)
-        await self._text.drop_generation(generation)
-        await self._settle(intent)
+        # Again, if a reindex switched in between.
+        while entry := await self._succession.entry(generation):
+            intent = Intent(new_id(), entry, time.time(), versions=())
+            await self._text.record_intent(intent)
+            await self._text.drop_generation(entry)
+            for member in entry.family[1:]:
+                await self._erase(member)
+            await self._settle(intent)
 
     async def _settle(self, intent: Intent) -> None:
         generation = intent.generation
-        if generation not in await self._text.generations(generation.tenant, [generation.name]):
-            await self._text.drop_generation(generation)
-            await self._vectors.drop_generation(generation)
-        elif intent.versions:
+        if not intent.versions or not await self._succession.entry(generation):
+            await self._erase(generation)
+        else:
             doc_ids = list({doc_id for doc_id, _ in intent.versions})
             current = {head.version for head in await self._text.heads(Scope.for_writer(generation), doc_ids)}
             await self._remove(generation, [version for _, version in intent.versions if version not in current])
         await self._text.clear_intent(intent.id)
 
+    async def _erase(self, generation: Generation) -> None:
+        if await self._succession.detach(generation):
+            await self._text.drop_generation(generation)
+            await self._vectors.drop_generation(generation)
+            for intent in await self._text.intents(math.inf):
+                if intent.generation == generation and not intent.versions:  # a write that still runs needs its own
+                    await self._text.clear_intent(intent.id)
+
     async def _remove(self, generation: Generation, versions: list[str]) -> None:
         if versions:
             await self._text.remove_versions(generation, versions)
             await self._vectors.remove_versions(generation, versions)
+
+
+def _hold_id(generation: Generation) -> str:
+    return f"{generation.id}-hold"
+
+
+def _keeps_chunks(swap: Swap) -> bool:
+    """Only the provenance changes."""
+    return swap.head is not None and swap.head.version == swap.expected

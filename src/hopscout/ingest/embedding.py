@@ -6,8 +6,9 @@ from dataclasses import dataclass
 
 from hopscout.ingest.chunking import Chunker
 from hopscout.protocols import Embedder, Embedders, Vector, VectorStore
-from hopscout.records import Chunk, EmbedderSpec, Generation, Head, Section, Span, heading
+from hopscout.records import Chunk, EmbedderSpec, Generation, Head, Section, Span, heading, new_id
 from hopscout.scope import Scope
+from hopscout.settings import ChunkingSettings
 from hopscout.text import titled
 
 Wording = tuple[str, str]  # title and text: all that the vectors depend on
@@ -20,17 +21,21 @@ class Embedded:
     vectors: list[Vector]
 
 
+async def configured_generation(tenant: str, name: str, embedders: Embedders, chunking: ChunkingSettings) -> Generation:
+    embedder = await embedders.get()
+    return Generation(new_id(), tenant, name, embedder.spec, min(chunking.max_tokens, embedder.window))
+
+
 class DocumentEmbedder:
-    def __init__(self, vectors: VectorStore, embedders: Embedders) -> None:
-        self._vectors = vectors
+    def __init__(self, embedders: Embedders) -> None:
         self._embedders = embedders
         self._chunkers: dict[tuple[EmbedderSpec, int], Chunker] = {}
 
     async def embed(
-        self, generation: Generation, wordings: set[Wording], stored: Sequence[Head]
+        self, generation: Generation, wordings: set[Wording], stored: Sequence[Head], vectors: VectorStore
     ) -> dict[Wording, Embedded]:
-        reused = await self._reuse(generation, [head for head in stored if _wording(head) in wordings])
-        return reused | await self._compute(generation, list(wordings - reused.keys()))
+        reused = await _reuse(generation, [head for head in stored if wording_of(head) in wordings], vectors)
+        return reused | await self.compute(generation, list(wordings - reused.keys()))
 
     async def embed_chunks(self, generation: Generation, chunks: Sequence[Chunk]) -> list[Vector]:
         """The vectors that these chunks were written with."""
@@ -50,18 +55,7 @@ class DocumentEmbedder:
             self._chunkers[key] = Chunker(embedder.tokenizer_json, generation.chunk_tokens)
         return self._chunkers[key]
 
-    async def _reuse(self, generation: Generation, heads: list[Head]) -> dict[Wording, Embedded]:
-        ids = {head.version: [chunk.id for chunk in head.chunks()] for head in heads}
-        if not (every_id := [id for chunk_ids in ids.values() for id in chunk_ids]):
-            return {}
-        found = await self._vectors.vectors(Scope.for_writer(generation), every_id)
-        return {
-            _wording(head): Embedded(head.spans, head.sections, [found[id] for id in ids[head.version]])
-            for head in heads
-            if all(id in found for id in ids[head.version])
-        }
-
-    async def _compute(self, generation: Generation, wordings: list[Wording]) -> dict[Wording, Embedded]:
+    async def compute(self, generation: Generation, wordings: list[Wording]) -> dict[Wording, Embedded]:
         if not wordings:
             return {}
         embedder = await self._embedders.get(generation.embedder)
@@ -87,5 +81,17 @@ class DocumentEmbedder:
         }
 
 
-def _wording(head: Head) -> Wording:
+async def _reuse(generation: Generation, heads: list[Head], vectors: VectorStore) -> dict[Wording, Embedded]:
+    ids = {head.version: [chunk.id for chunk in head.chunks()] for head in heads}
+    if not (every_id := [id for chunk_ids in ids.values() for id in chunk_ids]):
+        return {}
+    found = await vectors.vectors(Scope.for_writer(generation), every_id)
+    return {
+        wording_of(head): Embedded(head.spans, head.sections, [found[id] for id in ids[head.version]])
+        for head in heads
+        if all(id in found for id in ids[head.version])
+    }
+
+
+def wording_of(head: Head) -> Wording:
     return head.title, head.text or ""

@@ -1,49 +1,30 @@
-"""Turns documents, patches and deletions into commits, and retries a lost race."""
+"""Every change to a collection. Documents go in runs, so that one is embedded while the one before is committed."""
 
 import asyncio
-import json
-from collections.abc import Callable, Iterator, Sequence
+import math
+from collections import deque
+from collections.abc import Iterator, Sequence
 from contextlib import AsyncExitStack
-from dataclasses import dataclass, replace
-from functools import partial
-from typing import Any
+from itertools import takewhile
 from weakref import WeakValueDictionary
 
-from hopscout.documents import DocumentInput, DocumentPatch, Outcome
+from hopscout.documents import DocumentInput, DocumentPatch, Outcome, Reindexed
 from hopscout.filters import Condition
+from hopscout.ingest.applying import Applier, named_by
+from hopscout.ingest.changes import Change, mail_of
 from hopscout.ingest.commit import Committer
-from hopscout.ingest.embedding import DocumentEmbedder, Embedded, Wording
+from hopscout.ingest.embedding import DocumentEmbedder, configured_generation
+from hopscout.ingest.reindex import Reindexer
 from hopscout.ingest.repair import Repairer
-from hopscout.protocols import Embedders, TextStore, Vector, VectorStore
-from hopscout.records import Acl, Generation, Head, Swap, chunk_id, new_id
+from hopscout.ingest.succession import Succession
+from hopscout.protocols import Embedders, TextStore, VectorStore
+from hopscout.records import Generation, Head
 from hopscout.scope import Scope
 from hopscout.settings import ChunkingSettings
 
-_ATTEMPTS = 12
 _DOCUMENTS_A_COMMIT = 256
-
-
-@dataclass(frozen=True)
-class _Content:
-    title: str
-    text: str
-    metadata: dict[str, Any]
-    acl: Acl
-
-    @classmethod
-    def of(cls, head: Head) -> "_Content":
-        return cls(head.title, head.text or "", head.metadata, head.acl)
-
-    def equals(self, other: "_Content") -> bool:
-        # Through JSON, because Python holds True equal to 1, and a filter does not.
-        same_metadata = json.dumps(self.metadata, sort_keys=True) == json.dumps(other.metadata, sort_keys=True)
-        return same_metadata and self == other
-
-
-@dataclass(frozen=True)
-class _Change:
-    doc_id: str
-    apply: Callable[[_Content | None], _Content | None]  # from what is stored to what should be
+_WAVES_AT_ONCE = 2
+_ATTACHMENTS_A_PAGE = 32
 
 
 class Writer:
@@ -52,135 +33,128 @@ class Writer:
         self._text = text
         self._embedders = embedders
         self._chunking = chunking
-        self._document_embedder = DocumentEmbedder(vectors, embedders)
-        self._repairer = Repairer(text, vectors, self._document_embedder, self.committer)
-        self._document_locks: WeakValueDictionary[tuple[str, str], asyncio.Lock] = WeakValueDictionary()
+        embedder = DocumentEmbedder(embedders)
+        self._succession = Succession(text)
+        self._applier = Applier(text, vectors, embedder, self.committer)
+        self._repairer = Repairer(text, vectors, embedder, self.committer)
+        self._reindexer = Reindexer(text, self._applier, self.committer, embedders, chunking)
+        self._document_locks: WeakValueDictionary[tuple[str, str, str], asyncio.Lock] = WeakValueDictionary()
 
-    async def add(self, tenant: str, collection: str, documents: Sequence[DocumentInput]) -> list[Outcome]:
-        generation = await self._generation(tenant, collection)
-        return await self._apply(generation, [_Change(new.id, partial(_replaced, new)) for new in documents])
+    async def aclose(self) -> None:
+        """Gives up any reindex, and lets the commits that have begun finish."""
+        await self._reindexer.cancel()
+        await self.committer.drain()
+
+    async def generation(self, tenant: str, name: str) -> Generation:
+        """Creates the collection if need be."""
+        if existing := await self._text.generations(tenant, [name]):
+            return existing[0]
+        first = await configured_generation(tenant, name, self._embedders, self._chunking)
+        return await self._text.create_generation(first)
+
+    async def add(
+        self, tenant: str, collection: str, documents: Sequence[DocumentInput], require_acl: bool = False
+    ) -> list[Outcome]:
+        generation = await self.generation(tenant, collection)
+        return await self._apply(generation, [Change.write(document, require_acl) for document in documents])
 
     async def update(self, generation: Generation, doc_id: str, patch: DocumentPatch) -> Outcome:
-        [outcome] = await self._apply(generation, [_Change(doc_id, partial(_patched, patch))])
+        """A mail's attachments follow its ACL."""
+        [outcome] = await self._apply(generation, [Change.patch(doc_id, patch)])
+        if "acl" in patch.model_fields_set and outcome.status in ("replaced", "unchanged"):
+            inherited = DocumentPatch(acl=patch.acl, source_version=patch.source_version)
+            changes = [Change.patch(each, inherited) for each in await self._attachments(generation, doc_id)]
+            for attachment in await self._apply(generation, changes):
+                if attachment.status == "failed":
+                    return outcome.model_copy(update={"status": "failed", "error": attachment.error})
         return outcome
 
-    async def delete(self, generation: Generation, doc_ids: Sequence[str]) -> list[Outcome]:
-        return await self._apply(generation, [_Change(doc_id, lambda _: None) for doc_id in doc_ids])
+    async def delete(
+        self, generation: Generation, doc_ids: Sequence[str], source_version: int | None = None
+    ) -> list[Outcome]:
+        return await self._apply(generation, [Change.deletion(doc_id, source_version) for doc_id in doc_ids])
 
     async def delete_where(self, generation: Generation, condition: Condition) -> int:
-        scope, after, deleted = Scope.for_writer(generation, condition), None, 0
-        while heads := await self._text.list_heads(scope, after, _DOCUMENTS_A_COMMIT):
-            # A document that changes meanwhile may no longer match, so its swap is left to fail.
-            swaps = [Swap(head.doc_id, head.version, None) for head in heads]
-            deleted += sum(await self.committer.commit(generation, swaps, {}))
+        after, deleted = None, 0
+        while heads := await self._list(generation, condition, after, _DOCUMENTS_A_COMMIT):
+            outcomes = await self._apply(generation, [Change.deletion(head.doc_id, None, condition) for head in heads])
+            deleted += sum(outcome.status == "deleted" for outcome in outcomes)
             after = heads[-1].doc_id
         return deleted
 
+    async def count_documents(self, tenant: str) -> int:
+        return sum(
+            [await self._text.count_documents(Scope.for_writer(g)) for g in await self._text.generations(tenant)]
+        )
+
     async def drop(self, generation: Generation) -> None:
         await self.committer.drop(generation)
+
+    async def drop_tenant(self, tenant: str) -> list[str]:
+        """Returns the names of its collections."""
+        generations = await self._text.generations(tenant)
+        for generation in generations:
+            await self.committer.drop(generation)
+        for intent in await self._text.intents(math.inf):  # an earlier drop may have crashed halfway
+            if intent.generation.tenant == tenant:
+                await self.committer.release(intent.generation)
+        return [generation.name for generation in generations]
 
     async def repair(self, generation: Generation) -> int:
         """Rebuilds what is missing, while writes go on. Returns how many chunks needed a new vector."""
         return await self._repairer.repair(generation)
 
-    async def _generation(self, tenant: str, name: str) -> Generation:
-        if existing := await self._text.generations(tenant, [name]):
-            return existing[0]
-        embedder = await self._embedders.get()
-        chunk_tokens = min(self._chunking.max_tokens, embedder.window)
-        return await self._text.create_generation(Generation(new_id(), tenant, name, embedder.spec, chunk_tokens))
+    async def reindex(self, generation: Generation) -> Reindexed:
+        return await self._reindexer.reindex(generation)
 
-    async def _apply(self, generation: Generation, changes: list[_Change]) -> list[Outcome]:
+    async def _list(self, generation: Generation, only: Condition | None, after: str | None, limit: int) -> list[Head]:
+        """From the generation that serves: one that has retired lacks whatever changed since."""
+        while True:
+            heads = await self._text.list_heads(Scope.for_writer(generation, only), after, limit)
+            if (entry := await self._succession.writable(generation)) == generation:
+                return heads
+            generation = entry
+
+    async def _attachments(self, generation: Generation, mail: str) -> list[str]:
+        found: list[str] = []
+        after = prefix = f"{mail}/"
+        while True:
+            heads = await self._list(generation, None, after, _ATTACHMENTS_A_PAGE)
+            under = list(takewhile(lambda head: head.doc_id.startswith(prefix), heads))
+            found += [head.doc_id for head in under if mail_of(head.doc_id, head.metadata) == mail]
+            if len(under) < _ATTACHMENTS_A_PAGE:
+                return found
+            after = under[-1].doc_id
+
+    async def _apply(self, generation: Generation, changes: list[Change]) -> list[Outcome]:
         outcomes: list[Outcome] = []
-        for wave in _waves(changes):
-            async with AsyncExitStack() as stack:
-                # Writes of one document queue here rather than race. Sorted, so that none deadlocks.
-                for doc_id in sorted(change.doc_id for change in wave):
-                    lock = self._document_locks.setdefault((generation.id, doc_id), asyncio.Lock())
-                    await stack.enter_async_context(lock)
-                outcomes += await self._apply_wave(generation, wave)
-        return outcomes
-
-    async def _apply_wave(self, generation: Generation, wave: list[_Change]) -> list[Outcome]:
-        done: dict[str, Outcome] = {}
-        embeddings: dict[Wording, Embedded] = {}  # kept across attempts
-        for _ in range(_ATTEMPTS):
-            if pending := [change for change in wave if change.doc_id not in done]:
-                done |= {str(outcome.id): outcome for outcome in await self._attempt(generation, pending, embeddings)}
-        crowded_out = "Other writes kept changing this document; try again"
-        return [done.get(c.doc_id) or Outcome(id=c.doc_id, status="failed", error=crowded_out) for c in wave]
-
-    async def _attempt(
-        self, generation: Generation, changes: list[_Change], embeddings: dict[Wording, Embedded]
-    ) -> list[Outcome]:
-        """Leaves out the documents that another writer changed first."""
-        heads = await self._text.heads(Scope.for_writer(generation), [change.doc_id for change in changes])
-        stored = {head.doc_id: head for head in heads}
-        outcomes: list[Outcome] = []
-        wanted: dict[str, _Content | None] = {}
-        for change in changes:
-            old = stored.get(change.doc_id)
-            new = change.apply(_Content.of(old) if old else None)
-            if old is None and new is None:
-                outcomes.append(Outcome(id=change.doc_id, status="not_found"))
-            elif old and new and new.equals(_Content.of(old)):
-                outcomes.append(Outcome(id=change.doc_id, status="unchanged", version=old.version))
-            else:
-                wanted[change.doc_id] = new
-        if not wanted:
+        running: deque[tuple[set[str], asyncio.Task[list[Outcome]]]] = deque()
+        try:
+            for wave in _waves(changes):
+                doc_ids = named_by(wave)
+                while len(running) == _WAVES_AT_ONCE or any(doc_ids & earlier for earlier, _ in running):
+                    outcomes += await running.popleft()[1]
+                running.append((doc_ids, asyncio.create_task(self._apply_wave(generation, wave))))
+            while running:
+                outcomes += await running.popleft()[1]
             return outcomes
+        finally:
+            for _, task in running:
+                task.cancel()
+            await asyncio.gather(*(task for _, task in running), return_exceptions=True)
 
-        wordings = {(new.title, new.text) for new in wanted.values() if new}
-        embeddings |= await self._document_embedder.embed(generation, wordings - embeddings.keys(), heads)
-        swaps = []
-        vectors: dict[str, Vector] = {}
-        for doc_id, new in wanted.items():
-            head = None
-            if new:
-                embedded = embeddings[new.title, new.text]
-                head = Head(
-                    generation.id,
-                    doc_id,
-                    new_id(),
-                    new.title,
-                    new.metadata,
-                    new.acl,
-                    embedded.spans,
-                    new.text,
-                    embedded.sections,
-                )
-                vectors |= {chunk_id(head.version, ordinal): vector for ordinal, vector in enumerate(embedded.vectors)}
-            swaps.append(Swap(doc_id, stored[doc_id].version if doc_id in stored else None, head))
-        swapped = await self.committer.commit(generation, swaps, vectors)
-        return outcomes + [_outcome(swap) for swap, won in zip(swaps, swapped, strict=True) if won]
+    async def _apply_wave(self, generation: Generation, wave: list[Change]) -> list[Outcome]:
+        async with AsyncExitStack() as stack:
+            # Writes of one document queue here rather than race. Sorted, so that none deadlocks.
+            for doc_id in sorted(named_by(wave)):
+                lock = self._document_locks.setdefault((generation.tenant, generation.name, doc_id), asyncio.Lock())
+                await stack.enter_async_context(lock)
+            return await self._applier.apply(generation, wave)
 
 
-def _replaced(document: DocumentInput, old: _Content | None) -> _Content:
-    return _Content(document.title or "", document.text, document.metadata or {}, _acl(document, old))
-
-
-def _patched(patch: DocumentPatch, old: _Content | None) -> _Content | None:
-    if old is None:
-        return None
-    metadata = (patch.metadata or {}) if "metadata" in patch.model_fields_set else old.metadata
-    return replace(old, metadata=metadata, acl=_acl(patch, old))
-
-
-def _acl(source: DocumentInput | DocumentPatch, old: _Content | None) -> Acl:
-    if "acl" not in source.model_fields_set:
-        return old.acl if old else None
-    return None if source.acl is None else tuple(dict.fromkeys(source.acl))
-
-
-def _outcome(swap: Swap) -> Outcome:
-    if swap.head is None:
-        return Outcome(id=swap.doc_id, status="deleted")
-    return Outcome(id=swap.doc_id, status="replaced" if swap.expected else "created", version=swap.head.version)
-
-
-def _waves(changes: list[_Change]) -> Iterator[list[_Change]]:
+def _waves(changes: list[Change]) -> Iterator[list[Change]]:
     """Runs of changes to commit together, in order. A repeated id starts a new run, so the last one wins."""
-    wave: dict[str, _Change] = {}
+    wave: dict[str, Change] = {}
     for change in changes:
         if change.doc_id in wave or len(wave) == _DOCUMENTS_A_COMMIT:
             yield list(wave.values())

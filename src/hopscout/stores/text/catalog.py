@@ -22,6 +22,11 @@ def load_generation(entry: str) -> Generation:
     return _GENERATION.validate_python(fields)
 
 
+def same_entry(one: Generation, other: Generation) -> bool:
+    """Stricter than equality, which overlooks where a reindex stands."""
+    return dump_generation(one) == dump_generation(other)
+
+
 def dump_intent(intent: Intent) -> str:
     return _INTENT.dump_json(intent).decode()
 

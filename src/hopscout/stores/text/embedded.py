@@ -14,11 +14,12 @@ from hopscout.records import Chunk, Generation, Head, Intent, Selection, Swap
 from hopscout.scope import Scope
 from hopscout.stores.text.catalog import dropped
 from hopscout.stores.text.ledger import Ledger
-from hopscout.stores.text.reads import CheckedReads, Found, Grep, Reach
+from hopscout.stores.text.reads import CheckedReads, Found, Grep, Leads, Reach
 from hopscout.stores.text.tantivy_index import (
     ChunkIndex,
     Row,
     both,
+    leads_query,
     literals_query,
     phrase_query,
     title_query,
@@ -53,9 +54,13 @@ class EmbeddedTextStore(CheckedReads[Row]):
         return self._ledger.create_generation(generation)
 
     @in_thread
+    def amend_generation(self, expected: Generation, entry: Generation) -> bool:
+        return self._ledger.amend_generation(expected, entry)
+
+    @in_thread
     def drop_generation(self, generation: Generation) -> None:
+        self._ledger.drop_generation(generation.id)
         with self._lock:
-            self._ledger.drop_generation(generation.id)
             index = self._indexes.pop(generation.id, None)
         with index.write_lock if index else threading.Lock():
             shutil.rmtree(self._folder / generation.id, ignore_errors=True)
@@ -70,20 +75,30 @@ class EmbeddedTextStore(CheckedReads[Row]):
         return list(islice(self._scan(scope, after or ""), limit))
 
     @in_thread
+    def tombstones(self, generation: Generation, doc_ids: Sequence[str]) -> dict[str, int]:
+        return self._ledger.tombstones(generation.id, doc_ids)
+
+    @in_thread
+    def list_tombstones(self, generation: Generation, after: str | None, limit: int) -> list[str]:
+        return self._ledger.list_tombstones(generation.id, after or "", limit)
+
+    @in_thread
     def count_documents(self, scope: Scope) -> int:
         if scope.filter is not None:
             return sum(1 for _ in self._scan(scope, ""))
+        if scope.ignores_acl:
+            return sum(self._ledger.count(generation.id) for generation in scope.generations)
         groups = (group for generation in scope.generations for group in self._ledger.counts_by_acl(generation.id))
         return sum(count for acl, count in groups if scope.may_read(acl))
 
     @in_thread
     def put_chunks(self, generation: Generation, chunks: Sequence[Chunk]) -> None:
-        if (index := self._index(generation.id)) is None:
+        if (index := self._index(generation)) is None:
             raise dropped(generation)
         try:
             index.put(chunks)
         except StorageError:
-            if not self._ledger.has(generation.id):  # its folder went while this write waited
+            if not self._ledger.has(generation):  # its folder went while this write waited
                 raise dropped(generation) from None
             raise
 
@@ -93,7 +108,7 @@ class EmbeddedTextStore(CheckedReads[Row]):
 
     @in_thread
     def remove_versions(self, generation: Generation, versions: Sequence[str]) -> None:
-        if index := self._index(generation.id):
+        if index := self._index(generation):
             index.remove_versions(versions)
 
     @in_thread
@@ -110,9 +125,16 @@ class EmbeddedTextStore(CheckedReads[Row]):
 
     @in_thread
     def _best(self, query: str, reach: Reach, most: int) -> Found[Row]:
-        words = words_query(query)
-        rows = [row for index, visible in self._targets(reach) for row in index.best(both(words, visible), most)]
-        return Found(sorted(rows, key=lambda row: (-row.score, row.doc_id, row.ordinal))[:most])
+        return _by_score(self._targets(reach), words_query(query), most)
+
+    @in_thread
+    def _behind(self, leads: Leads, reach: Reach, most: int) -> Found[Row]:
+        return _by_score(self._targets(reach), leads_query(leads), most)
+
+    @in_thread
+    def _counts(self, phrases: Sequence[str], reach: Reach) -> list[int]:
+        each = [index.counts(phrases, reach) for index, _ in self._targets(reach)]
+        return [sum(counts[at] for counts in each) for at in range(len(phrases))]
 
     @in_thread
     def _holding(self, phrase: str, reach: Reach, most: int) -> Found[Row]:
@@ -146,18 +168,23 @@ class EmbeddedTextStore(CheckedReads[Row]):
         return [heads[row.version].chunk(row.ordinal, row.text) for row in rows if row.version in heads]
 
     def _targets(self, reach: Reach) -> _Targets:
-        indexes = (self._index(generation.id) for generation in reach.scope.generations)
+        indexes = map(self._index, reach.scope.generations)
         return [(index, index.visible(reach)) for index in indexes if index]
 
     def _scan(self, scope: Scope, after: str) -> Iterator[Head]:
         scans = (self._ledger.scan(generation.id, after) for generation in scope.generations)
         return filter(scope.allows, heapq.merge(*scans, key=lambda head: head.doc_id))
 
-    def _index(self, generation_id: str) -> ChunkIndex | None:
+    def _index(self, generation: Generation) -> ChunkIndex | None:
         with self._lock:
-            if generation_id not in self._indexes and self._ledger.has(generation_id):
-                self._indexes[generation_id] = ChunkIndex(generation_id, self._folder / generation_id)
-            return self._indexes.get(generation_id)
+            if generation.id not in self._indexes and self._ledger.has(generation):
+                self._indexes[generation.id] = ChunkIndex(generation.id, self._folder / generation.id)
+            return self._indexes.get(generation.id)
+
+
+def _by_score(targets: _Targets, query: Query, most: int) -> Found[Row]:
+    rows = [row for index, visible in targets for row in index.best(both(query, visible), most)]
+    return Found(sorted(rows, key=lambda row: (-row.score, row.doc_id, row.ordinal))[:most])
 
 
 def _in_order(targets: _Targets, query: Query, first_page: int) -> Iterator[Row]:

@@ -5,21 +5,31 @@ import sqlite3
 import threading
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
+from dataclasses import astuple
 from pathlib import Path
 from typing import Any
 
 from hopscout.errors import StorageError
-from hopscout.records import Acl, Generation, Head, Intent, Swap
-from hopscout.stores.text.catalog import dropped, dump_generation, dump_intent, load_generation, load_intent
+from hopscout.records import Acl, Generation, Head, Intent, Provenance, Swap
+from hopscout.stores.text.catalog import dropped, dump_generation, dump_intent, load_generation, load_intent, same_entry
 
-_HEAD_COLUMNS = "generation, doc_id, version, title, metadata, acl, spans"
+_HEAD_COLUMNS = (
+    "generation, doc_id, version, source_version, origin, fingerprint, title, metadata, acl, spans, locations"
+)
+_HEADS = "heads LEFT JOIN extras USING (generation, doc_id, version)"
+_ROWS_A_DELETION = 500  # reads wait for each
+# Extras are apart from their heads, so that an earlier release can ignore them. One with no version is a tombstone.
 _SCHEMA = """
 PRAGMA journal_mode = WAL;
 PRAGMA synchronous = FULL;
+PRAGMA secure_delete = ON;
 CREATE TABLE IF NOT EXISTS catalog (
     tenant TEXT, name TEXT, generation TEXT UNIQUE, entry TEXT, PRIMARY KEY (tenant, name));
 CREATE TABLE IF NOT EXISTS heads (
     generation TEXT, doc_id TEXT, version TEXT, title TEXT, metadata TEXT, acl TEXT, spans TEXT, text TEXT,
+    PRIMARY KEY (generation, doc_id));
+CREATE TABLE IF NOT EXISTS extras (
+    generation TEXT, doc_id TEXT, version TEXT, source_version INTEGER, origin TEXT, fingerprint TEXT, locations TEXT,
     PRIMARY KEY (generation, doc_id));
 CREATE TABLE IF NOT EXISTS intents (id TEXT PRIMARY KEY, began REAL, intent TEXT);
 """
@@ -47,22 +57,34 @@ class Ledger:
         )
         return [load_generation(entry) for (entry,) in rows]
 
-    def has(self, generation_id: str) -> bool:
-        return bool(self._run("SELECT 1 FROM catalog WHERE generation = ?", generation_id))
+    def has(self, generation: Generation) -> bool:
+        with self._transaction() as database:
+            return _has(database, generation)
 
     def create_generation(self, generation: Generation) -> Generation:
         row = generation.tenant, generation.name, generation.id, dump_generation(generation)
         self._run("INSERT OR IGNORE INTO catalog VALUES (?, ?, ?, ?)", *row)
         return self.generations(generation.tenant, [generation.name])[0]
 
-    def drop_generation(self, generation_id: str) -> None:
+    def amend_generation(self, expected: Generation, entry: Generation) -> bool:
         with self._transaction() as database:
-            database.execute("DELETE FROM catalog WHERE generation = ?", [generation_id])
-            database.execute("DELETE FROM heads WHERE generation = ?", [generation_id])
+            if not ((stored := _entry(database, expected)) and same_entry(stored, expected)):
+                return False
+            change = entry.id, dump_generation(entry), expected.id
+            database.execute("UPDATE catalog SET generation = ?, entry = ? WHERE generation = ?", change)
+            return True
+
+    def drop_generation(self, generation_id: str) -> None:
+        self._run("DELETE FROM catalog WHERE generation = ?", generation_id)
+        for table in ("heads", "extras"):
+            some = f"SELECT rowid FROM {table} WHERE generation = ? LIMIT {_ROWS_A_DELETION}"
+            while self._run(some, generation_id):
+                self._run(f"DELETE FROM {table} WHERE rowid IN ({some})", generation_id)
+        self._run("PRAGMA wal_checkpoint(TRUNCATE)")  # or the log would keep the text
 
     def heads(self, generation_id: str, doc_ids: Iterable[str], with_text: bool) -> list[Head]:
         rows = self._run(
-            f"SELECT {_HEAD_COLUMNS}{', text' if with_text else ''} FROM heads "
+            f"SELECT {_HEAD_COLUMNS}{', text' if with_text else ''} FROM {_HEADS} "
             "WHERE generation = ? AND doc_id IN (SELECT value FROM json_each(?))",
             generation_id,
             json.dumps(list(doc_ids)),
@@ -70,10 +92,26 @@ class Ledger:
         return [_head(*row) for row in rows]
 
     def scan(self, generation_id: str, after: str) -> Iterator[Head]:
-        query = f"SELECT {_HEAD_COLUMNS} FROM heads WHERE generation = ? AND doc_id > ? ORDER BY doc_id LIMIT 500"
+        query = f"SELECT {_HEAD_COLUMNS} FROM {_HEADS} WHERE generation = ? AND doc_id > ? ORDER BY doc_id LIMIT 500"
         while rows := self._run(query, generation_id, after):
             yield from (_head(*row) for row in rows)
             after = rows[-1][1]
+
+    def tombstones(self, generation_id: str, doc_ids: Sequence[str]) -> dict[str, int]:
+        rows = self._run(
+            "SELECT doc_id, source_version FROM extras "
+            "WHERE generation = ? AND version IS NULL AND doc_id IN (SELECT value FROM json_each(?))",
+            generation_id,
+            json.dumps(list(doc_ids)),
+        )
+        return dict(rows)
+
+    def list_tombstones(self, generation_id: str, after: str, limit: int) -> list[str]:
+        query = "SELECT doc_id FROM extras WHERE generation = ? AND version IS NULL AND doc_id > ? ORDER BY doc_id"
+        return [doc_id for (doc_id,) in self._run(f"{query} LIMIT ?", generation_id, after, limit)]
+
+    def count(self, generation_id: str) -> int:
+        return int(self._run("SELECT count(*) FROM heads WHERE generation = ?", generation_id)[0][0])
 
     def counts_by_acl(self, generation_id: str) -> list[tuple[Acl, int]]:
         rows = self._run("SELECT acl, count(*) FROM heads WHERE generation = ? GROUP BY acl", generation_id)
@@ -81,12 +119,12 @@ class Ledger:
 
     def swap_heads(self, generation: Generation, swaps: Sequence[Swap]) -> list[bool]:
         with self._transaction() as database:
-            if not database.execute("SELECT 1 FROM catalog WHERE generation = ?", [generation.id]).fetchone():
+            if not _has(database, generation):
                 raise dropped(generation)
             return [_swap(database, generation.id, swap) for swap in swaps]
 
     def record_intent(self, intent: Intent) -> None:
-        self._run("INSERT INTO intents VALUES (?, ?, ?)", intent.id, intent.began, dump_intent(intent))
+        self._run("INSERT OR REPLACE INTO intents VALUES (?, ?, ?)", intent.id, intent.began, dump_intent(intent))
 
     def clear_intent(self, intent_id: str) -> None:
         self._run("DELETE FROM intents WHERE id = ?", intent_id)
@@ -108,16 +146,37 @@ class Ledger:
             raise StorageError(f"Cannot use {self._path}: {error}") from error
 
 
+def _entry(database: sqlite3.Connection, generation: Generation) -> Generation | None:
+    key = generation.tenant, generation.name
+    row = database.execute("SELECT entry FROM catalog WHERE tenant = ? AND name = ?", key).fetchone()
+    return load_generation(row[0]) if row else None
+
+
+def _has(database: sqlite3.Connection, generation: Generation) -> bool:
+    return (entry := _entry(database, generation)) is not None and generation in entry.family
+
+
 def _swap(database: sqlite3.Connection, generation_id: str, swap: Swap) -> bool:
     key = generation_id, swap.doc_id
     current = database.execute("SELECT version FROM heads WHERE generation = ? AND doc_id = ?", key).fetchone()
-    if (current[0] if current else None) != swap.expected:
+    provenance = database.execute(
+        "SELECT source_version, origin, fingerprint FROM extras WHERE generation = ? AND doc_id = ? AND version IS ?",
+        (*key, swap.expected),
+    ).fetchone()
+    if (current[0] if current else None) != swap.expected or Provenance(*provenance or ()) != swap.was:
         return False
     if head := swap.head:
         fields = head.version, head.title, *map(json.dumps, (head.metadata, head.acl)), head.dump_layout(), head.text
         database.execute("INSERT OR REPLACE INTO heads VALUES (?, ?, ?, ?, ?, ?, ?, ?)", (*key, *fields))
     else:
         database.execute("DELETE FROM heads WHERE generation = ? AND doc_id = ?", key)
+    left = head.provenance if head else Provenance(swap.tombstone)
+    locations = json.dumps(head.locations) if head and head.locations else None
+    if left == Provenance() and not locations:
+        database.execute("DELETE FROM extras WHERE generation = ? AND doc_id = ?", key)
+    else:
+        row = *key, head and head.version, *astuple(left), locations
+        database.execute("INSERT OR REPLACE INTO extras VALUES (?, ?, ?, ?, ?, ?, ?)", row)
     return True
 
 
@@ -125,13 +184,19 @@ def _head(
     generation: str,
     doc_id: str,
     version: str,
+    source_version: int | None,
+    origin: str | None,
+    fingerprint: str | None,
     title: str,
     metadata: str,
     acl: str,
     spans: str,
+    locations: str | None,
     text: str | None = None,
 ) -> Head:
-    return Head(generation, doc_id, version, title, json.loads(metadata), _acl(acl), (), text).with_layout(spans)
+    extras = tuple(json.loads(locations)) if locations else (), Provenance(source_version, origin, fingerprint)
+    head = Head(generation, doc_id, version, title, json.loads(metadata), _acl(acl), (), text, (), *extras)
+    return head.with_layout(spans)
 
 
 def _acl(stored: str) -> Acl:

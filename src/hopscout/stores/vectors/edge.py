@@ -91,6 +91,11 @@ class EdgeVectorStore:
     def drop_generation(self, generation: Generation) -> None:
         doomed = self._filters.versions(generation, None)
         self._apply(generation, edge.UpdateOperation.delete_points_by_filter(doomed))
+        # A shard never shrinks, so that of an embedder which is no longer used must go whole.
+        with self._shard(generation) as shard:
+            if not shard.scroll(edge.ScrollRequest(limit=1))[0]:
+                self._shards.pop(generation.embedder).close()
+                _remove_shard(self._path(generation.embedder))
 
     def _apply(self, generation: Generation, *operations: edge.UpdateOperation) -> None:
         for operation in operations:
@@ -99,16 +104,23 @@ class EdgeVectorStore:
         with self._shard(generation) as shard:
             shard.flush()
 
+    def _path(self, spec: EmbedderSpec) -> Path:
+        return self._folder / digest(spec.model, spec.revision)
+
     @contextmanager
     def _shard(self, generation: Generation) -> Iterator[edge.EdgeShard]:
         spec = generation.embedder
-        path = self._folder / digest(spec.model, spec.revision)
+        path = self._path(spec)
         with self._lock, as_storage_error(path):
             if spec not in self._shards:
                 if not path.exists():
                     _create_shard(path, spec.dimension)
                 self._shards[spec] = edge.EdgeShard.load(str(path))
             yield self._shards[spec]
+
+
+def _remove_shard(path: Path) -> None:
+    shutil.rmtree(path.rename(path.with_suffix(".draft")))
 
 
 def _create_shard(path: Path, dimension: int) -> None:

@@ -7,7 +7,7 @@ from contextlib import suppress
 from hopscout.filters import digest
 from hopscout.records import Generation, Intent
 from hopscout.settings.stores import TextSettings
-from hopscout.stores.text.catalog import dump_generation, dump_intent, load_generation, load_intent
+from hopscout.stores.text.catalog import dump_generation, dump_intent, load_generation, load_intent, same_entry
 from hopscout.stores.text.opensearch.cluster import Cluster, Json, MissingIndex
 from hopscout.stores.text.opensearch.indexes import Index, prepare
 
@@ -47,10 +47,20 @@ class Catalog:
             if winners := await self.generations(generation.tenant, [generation.name]):
                 return winners[0]
 
+    async def amend(self, expected: Generation, entry: Generation) -> bool:
+        for document in await self._get(expected.tenant, [expected.name]):
+            if same_entry(self._read(document), expected):
+                source = {**document["_source"], "entry": dump_generation(entry)}
+                action: list[Json] = [{"index": unchanged(self.address(entry), document)}, source]
+                if await self._cluster.bulk([action], refresh=True) == [True]:
+                    return True
+        # It may have been sent twice, and lost to itself.
+        return any(same_entry(stored, entry) for stored in await self.generations(entry.tenant, [entry.name]))
+
     async def remove(self, generation: Generation) -> None:
-        for document in await self._get(generation.tenant, [generation.name]):
-            if self.names(document, generation):
-                await self._cluster.bulk([[{"delete": unchanged(self.address(generation), document)}]], refresh=True)
+        # Again, if a reindex amended the entry in between.
+        while (found := await self._get(generation.tenant, [generation.name])) and self._read(found[0]) == generation:
+            await self._cluster.bulk([[{"delete": unchanged(self.address(generation), found[0])}]], refresh=True)
 
     async def homes(self, kind: str, generations: Sequence[Generation]) -> dict[str, str]:
         """The index that holds each generation's heads or chunks. One that was dropped may be left out."""
@@ -66,7 +76,7 @@ class Catalog:
         return self._address(generation.tenant, generation.name)
 
     def names(self, document: Json, generation: Generation) -> bool:
-        return bool(document["found"]) and self._read(document).id == generation.id
+        return bool(document["found"]) and generation in self._read(document).family
 
     async def record_intent(self, intent: Intent) -> None:
         source = {"id": intent.id, "began": intent.began, "intent": dump_intent(intent)}
@@ -109,9 +119,10 @@ class Catalog:
 
     def _read(self, document: Json) -> Generation:
         generation = load_generation(document["_source"]["entry"])
-        self._dedicated.pop(generation.id, None)
-        self._dedicated[generation.id] = document["_source"]["dedicated"]
-        if len(self._dedicated) > _REMEMBERED:
+        for member in generation.family:
+            self._dedicated.pop(member.id, None)
+            self._dedicated[member.id] = document["_source"]["dedicated"]
+        while len(self._dedicated) > _REMEMBERED:
             del self._dedicated[next(iter(self._dedicated))]
         return generation
 

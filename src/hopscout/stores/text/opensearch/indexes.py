@@ -1,13 +1,13 @@
 """The four kinds of index, and how records lie in them. Changing this changes the storage format."""
 
 import json
-from dataclasses import dataclass
+from dataclasses import astuple, dataclass
 from typing import Any
 
 from hopscout.errors import StorageError
 from hopscout.filters import digest
 from hopscout.patterns import GRAM
-from hopscout.records import FORMAT_VERSION, Acl, Chunk, Head
+from hopscout.records import FORMAT_VERSION, Acl, Chunk, Head, Provenance
 from hopscout.settings.stores import TextSettings
 from hopscout.stores.folder import check_format
 from hopscout.stores.text.analysis import place, scope_fields, title_keys, words
@@ -100,11 +100,29 @@ def head_id(generation_id: str, doc_id: str) -> str:
 
 
 def head_source(head: Head) -> Json:
-    return {**_shared(head), "spans": head.dump_layout()}
+    extras = {"locations": json.dumps(head.locations), "provenance": json.dumps(astuple(head.provenance))}
+    return {**_shared(head), "spans": head.dump_layout(), **extras}
 
 
 def read_head(source: Json) -> Head:
-    return Head(**_read_shared(source), spans=(), text=source.get("text")).with_layout(source["spans"])
+    locations, provenance = tuple(json.loads(source.get("locations", "[]"))), read_provenance(source)
+    head = Head(**_read_shared(source), spans=(), text=source.get("text"), locations=locations, provenance=provenance)
+    return head.with_layout(source["spans"])
+
+
+def read_provenance(source: Json) -> Provenance:
+    return Provenance(*json.loads(source.get("provenance", "[]")))
+
+
+def graveyard(generation_id: str) -> str:
+    """The generation that tombstones are filed under. No scope holds it, so no read sees them."""
+    return f"{generation_id}-deleted"
+
+
+def tombstone_source(generation_id: str, doc_id: str, source_version: int) -> Json:
+    """It takes the head's own place, so that one compare-and-set covers both."""
+    empty = Head(graveyard(generation_id), doc_id, "", "", {}, (), (), provenance=Provenance(source_version))
+    return {**head_source(empty), "version": None}
 
 
 def chunk_source(chunk: Chunk) -> Json:
@@ -114,6 +132,7 @@ def chunk_source(chunk: Chunk) -> Json:
         "start": chunk.start,
         "end": chunk.end,
         "section": json.dumps(chunk.section),
+        "location": json.dumps(chunk.location),
         "place": f"{place(chunk)}\x01{chunk.version}",  # unique, so that paging skips nothing
         "names": title_keys(chunk),
         "words": " ".join(words(titled(chunk.heading, chunk.text))),
@@ -123,7 +142,8 @@ def chunk_source(chunk: Chunk) -> Json:
 
 def read_chunk(source: Json) -> Chunk:
     own = {name: source[name] for name in ("ordinal", "start", "end", "text")}
-    return Chunk(**_read_shared(source), **own, section=tuple(json.loads(source.get("section", "[]"))))
+    section, location = tuple(json.loads(source.get("section", "[]"))), json.loads(source.get("location", "{}"))
+    return Chunk(**_read_shared(source), **own, section=section, location=location)
 
 
 def _shared(record: Head | Chunk) -> Json:

@@ -4,7 +4,7 @@ import asyncio
 from collections.abc import Sequence
 from contextlib import suppress
 
-from hopscout.records import Chunk, Generation, Head, Intent, Selection, Swap
+from hopscout.records import Chunk, Generation, Head, Intent, Provenance, Selection, Swap
 from hopscout.scope import Scope
 from hopscout.settings.stores import TextSettings
 from hopscout.stores.batching import slices
@@ -12,9 +12,18 @@ from hopscout.stores.text.catalog import dropped
 from hopscout.stores.text.opensearch import queries
 from hopscout.stores.text.opensearch.catalog import Catalog, unchanged
 from hopscout.stores.text.opensearch.cluster import MOST_HITS, Cluster, Json, MissingIndex
-from hopscout.stores.text.opensearch.indexes import chunk_source, head_id, head_source, read_chunk, read_head
+from hopscout.stores.text.opensearch.indexes import (
+    chunk_source,
+    graveyard,
+    head_id,
+    head_source,
+    read_chunk,
+    read_head,
+    read_provenance,
+    tombstone_source,
+)
 from hopscout.stores.text.opensearch.queries import any_of, within
-from hopscout.stores.text.reads import CheckedReads, Found, Grep, Reach
+from hopscout.stores.text.reads import MOST_COUNTED, CheckedReads, Found, Grep, Leads, Reach
 
 _NO_HITS: Json = {"hits": [], "total": {"value": 0}}
 
@@ -33,6 +42,9 @@ class OpenSearchTextStore(CheckedReads[Chunk]):
     async def create_generation(self, generation: Generation) -> Generation:
         return await self._catalog.create(generation)
 
+    async def amend_generation(self, expected: Generation, entry: Generation) -> bool:
+        return await self._catalog.amend(expected, entry)
+
     async def drop_generation(self, generation: Generation) -> None:
         await self._catalog.remove(generation)
         # From both places: when the sweeper repeats this, no entry says which it was.
@@ -41,7 +53,9 @@ class OpenSearchTextStore(CheckedReads[Chunk]):
                 index = self._catalog.index(kind, generation, dedicated).name
                 with suppress(MissingIndex):
                     await self._cluster.refresh(index)
-                    await self._cluster.delete_where(index, any_of("generation", [generation.id]))
+                    await self._cluster.delete_where(
+                        index, any_of("generation", [generation.id, graveyard(generation.id)])
+                    )
 
     async def heads(self, scope: Scope, doc_ids: Sequence[str]) -> list[Head]:
         homes = await self._catalog.homes("heads", scope.generations)
@@ -68,6 +82,19 @@ class OpenSearchTextStore(CheckedReads[Chunk]):
                     break
         return heads[:limit]
 
+    async def tombstones(self, generation: Generation, doc_ids: Sequence[str]) -> dict[str, int]:
+        states = map(_state, await self._versions(generation, await self._addresses(generation, doc_ids)))
+        return {
+            doc_id: provenance.source_version
+            for doc_id, (version, provenance) in zip(doc_ids, states, strict=True)
+            if version is None and provenance.source_version is not None
+        }
+
+    async def list_tombstones(self, generation: Generation, after: str | None, limit: int) -> list[str]:
+        tests = [any_of("generation", [graveyard(generation.id)]), {"range": {"doc_id": {"gt": after or ""}}}]
+        body = {"query": {"bool": {"filter": tests}}, "sort": ["doc_id"], "size": limit, "_source": False}
+        return [hit["sort"][0] for hit in (await self._search("heads", Scope.for_writer(generation), body))["hits"]]
+
     async def count_documents(self, scope: Scope) -> int:
         hits = await self._search("heads", scope, {"query": within(Reach(scope)), "size": 0, "track_total_hits": True})
         return int(hits["total"]["value"])
@@ -78,19 +105,19 @@ class OpenSearchTextStore(CheckedReads[Chunk]):
         await self._cluster.bulk(actions, refresh=True)
 
     async def swap_heads(self, generation: Generation, swaps: Sequence[Swap]) -> list[bool]:
-        index = await self._home("heads", generation)
-        addresses = [{"_index": index, "_id": head_id(generation.id, swap.doc_id)} for swap in swaps]
+        addresses = await self._addresses(generation, [swap.doc_id for swap in swaps])
         before = await self._versions(generation, addresses)
-        ready = [_version(stored) == swap.expected for swap, stored in zip(swaps, before, strict=True)]
-        due = [n for n, swap in enumerate(swaps) if ready[n] and (swap.head or swap.expected)]
-        actions = (_swap_action(swaps[n], addresses[n], before[n]) for n in due)
+        ready = [_state(stored) == (swap.expected, swap.was) for swap, stored in zip(swaps, before, strict=True)]
+        due = [
+            n
+            for n, swap in enumerate(swaps)
+            if ready[n] and (swap.head or swap.tombstone is not None or before[n]["found"])
+        ]
+        actions = (_swap_action(generation, swaps[n], addresses[n], before[n]) for n in due)
         applied = dict(zip(due, await self._cluster.bulk(actions, refresh=True), strict=True))
         # Read again, for a drop that came meanwhile, and for a swap that was sent twice and lost to itself.
-        after = map(_version, await self._versions(generation, addresses))
-        return [
-            applied.get(n) or (now == swap.head.version if swap.head else ready[n] and now is None)
-            for n, (swap, now) in enumerate(zip(swaps, after, strict=True))
-        ]
+        after = await self._versions(generation, addresses)
+        return [applied.get(n) or _landed(swap, ready[n], after[n]) for n, swap in enumerate(swaps)]
 
     async def remove_versions(self, generation: Generation, versions: Sequence[str]) -> None:
         for index in await self._indexes("chunks", Scope.for_writer(generation)):
@@ -108,9 +135,17 @@ class OpenSearchTextStore(CheckedReads[Chunk]):
         return await self._catalog.intents(before)
 
     async def _best(self, query: str, reach: Reach, most: int) -> Found[Chunk]:
-        words = queries.words_query(query, queries.room(reach))
-        # Term statistics from all shards, so that a rank does not depend on where a chunk fell.
-        return await self._find(reach, words, most, {"sort": ["_score", "place"]}, search_type="dfs_query_then_fetch")
+        return await self._by_score(reach, queries.words_query(query, queries.room(reach)), most)
+
+    async def _behind(self, leads: Leads, reach: Reach, most: int) -> Found[Chunk]:
+        return await self._by_score(reach, queries.leads_query(leads, queries.room(reach)), most)
+
+    async def _counts(self, phrases: Sequence[str], reach: Reach) -> list[int]:
+        async def count(phrase: str) -> int:
+            query = queries.phrase_query(phrase) if phrase else None
+            return (await self._find(reach, query, 0, {"track_total_hits": MOST_COUNTED})).total
+
+        return await asyncio.gather(*map(count, phrases))
 
     async def _holding(self, phrase: str, reach: Reach, most: int) -> Found[Chunk]:
         return await self._find(
@@ -147,6 +182,10 @@ class OpenSearchTextStore(CheckedReads[Chunk]):
             current.update(hit["fields"]["version"][0] for hit in (await self._search("heads", scope, body))["hits"])
         return [row for row in rows if row.version in current]
 
+    async def _by_score(self, reach: Reach, query: Json, most: int) -> Found[Chunk]:
+        # Term statistics from all shards, so that a rank does not depend on where a chunk fell.
+        return await self._find(reach, query, most, {"sort": ["_score", "place"]}, search_type="dfs_query_then_fetch")
+
     async def _find(self, reach: Reach, query: Json | None, most: int, extras: Json, **options: str) -> Found[Chunk]:
         body = {"query": within(reach, query), "size": min(most, MOST_HITS), **extras}
         hits = await self._search("chunks", reach.scope, body, **options)
@@ -164,20 +203,36 @@ class OpenSearchTextStore(CheckedReads[Chunk]):
             raise dropped(generation)
         return homes[generation.id]
 
+    async def _addresses(self, generation: Generation, doc_ids: Sequence[str]) -> list[Json]:
+        index = await self._home("heads", generation)
+        return [{"_index": index, "_id": head_id(generation.id, doc_id)} for doc_id in doc_ids]
+
     async def _versions(self, generation: Generation, addresses: list[Json]) -> list[Json]:
         """The heads as last written, provided that the collection still stands."""
-        wanted = [{**address, "_source": ["version"]} for address in addresses]
+        wanted = [{**address, "_source": ["version", "provenance"]} for address in addresses]
         entry, *heads = await self._cluster.get([self._catalog.address(generation), *wanted])
         if not self._catalog.names(entry, generation):
             raise dropped(generation)
         return heads
 
 
-def _version(document: Json) -> str | None:
-    return document["_source"]["version"] if document["found"] else None
+def _state(document: Json) -> tuple[str | None, Provenance]:
+    source = document["_source"] if document["found"] else {}
+    return source.get("version"), read_provenance(source)
 
 
-def _swap_action(swap: Swap, address: Json, stored: Json) -> list[Json]:
+def _landed(swap: Swap, was_ready: bool, document: Json) -> bool:
+    version, provenance = _state(document)
     if swap.head is None:
+        return was_ready and (version, provenance) == (None, Provenance(swap.tombstone))
+    return version == swap.head.version and (version != swap.expected or provenance == swap.head.provenance)
+
+
+def _swap_action(generation: Generation, swap: Swap, address: Json, stored: Json) -> list[Json]:
+    if swap.head:
+        source = head_source(swap.head)
+    elif swap.tombstone is not None:
+        source = tombstone_source(generation.id, swap.doc_id, swap.tombstone)
+    else:
         return [{"delete": unchanged(address, stored)}]
-    return [{"index": unchanged(address, stored)} if stored["found"] else {"create": address}, head_source(swap.head)]
+    return [{"index": unchanged(address, stored)} if stored["found"] else {"create": address}, source]
