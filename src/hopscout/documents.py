@@ -129,12 +129,6 @@ class DocumentSummary(BaseModel):
     source_version: int | None = None
 
 
-class DocumentOrigin(BaseModel):
-    id: str
-    origin: str | None
-    fingerprint: str | None
-
-
 class DocumentPage(BaseModel):
     documents: list[DocumentSummary]
     next_cursor: str | None

@@ -3,7 +3,7 @@
 from collections.abc import AsyncGenerator, Mapping, Sequence
 from typing import Protocol
 
-from hopscout.documents import DocumentInput, DocumentOrigin, DocumentPatch, Outcome, Reindexed
+from hopscout.documents import DocumentInput, DocumentPatch, Outcome, Reindexed
 from hopscout.events import Event
 from hopscout.filters import Condition
 from hopscout.records import Chunk, EmbedderSpec, Generation, Head, Holders, Intent, Matches, Selection, Swap
@@ -168,8 +168,6 @@ class DocumentWriter(Protocol):
     async def delete_where(self, generation: Generation, condition: Condition) -> int: ...
 
     async def repair(self, generation: Generation) -> int: ...
-
-    async def origins(self, generation: Generation, after: str | None, limit: int) -> list[DocumentOrigin]: ...
 
     async def reindex(self, generation: Generation) -> Reindexed: ...
 
