@@ -73,3 +73,19 @@ groups:
         annotations:
           summary: Replicas of the {{ $labels.stage }} stage keep dying with reads in flight.
           description: The reads are retried. Look for pods that were evicted or ran out of memory.
+
+      - alert: HopscoutLimitingAlone
+        expr: max by (namespace) (ray_hopscout_limiting_alone) > 0
+        for: 1m
+        labels: {severity: warning}
+        annotations:
+          summary: A gateway cannot reach Redis, so it allows each tenant its whole quota by itself.
+          description: Searches go on, and /v1/usage answers 503. Check auth.redis, and the gateway's log.
+
+      - alert: HopscoutTenantsFileBroken
+        expr: max by (namespace) (ray_hopscout_tenants_file_broken) > 0
+        for: 1m
+        labels: {severity: critical}
+        annotations:
+          summary: The tenants file cannot be read, so revocations do not take effect and no new gateway can start.
+          description: The last good version is in force. Run hopscout keys list to see the fault.

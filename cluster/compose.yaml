@@ -10,7 +10,7 @@ services:
       context: ..
       dockerfile: cluster/Dockerfile
       args: {DEVICE: cpu}
-    command: [serve, --host, 0.0.0.0]
+    command: [serve, --host, 0.0.0.0, --allow-unauthenticated]
     init: true
     shm_size: 1gb  # Ray's object store
     stop_grace_period: 60s

@@ -10,6 +10,12 @@ data:
     serve:
       host: 0.0.0.0
       port: 8000
+    auth:
+      tenants_file: /etc/hopscout/tenants/tenants.yaml
+      audit_dir: /var/log/hopscout/audit
+      redis:
+        url: redis://hopscout-redis:6379/1
+        password_env: QUOTA_REDIS_PASSWORD
     text:
       url: https://opensearch.stores.svc:9200
       username: hopscout
@@ -127,6 +133,18 @@ spec:
   resources:
     requests:
       storage: 200Gi
+---
+apiVersion: v1
+kind: PersistentVolumeClaim
+metadata:
+  name: hopscout-audit
+  namespace: hopscout
+spec:
+  accessModes:
+  - ReadWriteMany
+  resources:
+    requests:
+      storage: 100Gi
 ---
 apiVersion: batch/v1
 kind: Job
@@ -366,6 +384,9 @@ spec:
             app.kubernetes.io/part-of: hopscout-ray
         spec:
           enableServiceLinks: false
+          securityContext:
+            fsGroup: 10001
+            fsGroupChangePolicy: OnRootMismatch
           volumes:
           - name: weights
             persistentVolumeClaim:
@@ -378,6 +399,12 @@ spec:
             secret:
               secretName: hopscout-tls
               optional: true
+          - name: tenants
+            secret:
+              secretName: hopscout-tenants
+          - name: audit
+            persistentVolumeClaim:
+              claimName: hopscout-audit
           - name: cache
             emptyDir: {}
           containers:
@@ -417,6 +444,11 @@ spec:
               value: http://127.0.0.1:9/
             - name: VLLM_NO_USAGE_STATS
               value: '1'
+            - name: QUOTA_REDIS_PASSWORD
+              valueFrom:
+                secretKeyRef:
+                  name: hopscout-secrets
+                  key: redis_password
             - name: VLLM_HOST_IP
               valueFrom:
                 fieldRef:
@@ -441,6 +473,11 @@ spec:
             - name: tls
               mountPath: /etc/hopscout/tls
               readOnly: true
+            - name: tenants
+              mountPath: /etc/hopscout/tenants
+              readOnly: true
+            - name: audit
+              mountPath: /var/log/hopscout
             - name: cache
               mountPath: /var/cache/hopscout
             resources:
@@ -460,6 +497,9 @@ spec:
             hopscout/pods: 2-24
         spec:
           enableServiceLinks: false
+          securityContext:
+            fsGroup: 10001
+            fsGroupChangePolicy: OnRootMismatch
           volumes:
           - name: weights
             persistentVolumeClaim:
@@ -472,6 +512,12 @@ spec:
             secret:
               secretName: hopscout-tls
               optional: true
+          - name: tenants
+            secret:
+              secretName: hopscout-tenants
+          - name: audit
+            persistentVolumeClaim:
+              claimName: hopscout-audit
           - name: cache
             emptyDir: {}
           automountServiceAccountToken: false
@@ -518,6 +564,11 @@ spec:
               value: http://127.0.0.1:9/
             - name: VLLM_NO_USAGE_STATS
               value: '1'
+            - name: QUOTA_REDIS_PASSWORD
+              valueFrom:
+                secretKeyRef:
+                  name: hopscout-secrets
+                  key: redis_password
             - name: VLLM_HOST_IP
               valueFrom:
                 fieldRef:
@@ -542,6 +593,11 @@ spec:
             - name: tls
               mountPath: /etc/hopscout/tls
               readOnly: true
+            - name: tenants
+              mountPath: /etc/hopscout/tenants
+              readOnly: true
+            - name: audit
+              mountPath: /var/log/hopscout
             - name: cache
               mountPath: /var/cache/hopscout
             resources:
@@ -565,6 +621,9 @@ spec:
             hopscout/pods: 2-16
         spec:
           enableServiceLinks: false
+          securityContext:
+            fsGroup: 10001
+            fsGroupChangePolicy: OnRootMismatch
           volumes:
           - name: weights
             persistentVolumeClaim:
@@ -577,6 +636,12 @@ spec:
             secret:
               secretName: hopscout-tls
               optional: true
+          - name: tenants
+            secret:
+              secretName: hopscout-tenants
+          - name: audit
+            persistentVolumeClaim:
+              claimName: hopscout-audit
           - name: cache
             emptyDir: {}
           automountServiceAccountToken: false
@@ -652,6 +717,11 @@ spec:
               value: http://127.0.0.1:9/
             - name: VLLM_NO_USAGE_STATS
               value: '1'
+            - name: QUOTA_REDIS_PASSWORD
+              valueFrom:
+                secretKeyRef:
+                  name: hopscout-secrets
+                  key: redis_password
             - name: VLLM_HOST_IP
               valueFrom:
                 fieldRef:
@@ -676,6 +746,11 @@ spec:
             - name: tls
               mountPath: /etc/hopscout/tls
               readOnly: true
+            - name: tenants
+              mountPath: /etc/hopscout/tenants
+              readOnly: true
+            - name: audit
+              mountPath: /var/log/hopscout
             - name: cache
               mountPath: /var/cache/hopscout
             resources:
@@ -700,6 +775,9 @@ spec:
             hopscout/pods: 2-8
         spec:
           enableServiceLinks: false
+          securityContext:
+            fsGroup: 10001
+            fsGroupChangePolicy: OnRootMismatch
           volumes:
           - name: weights
             persistentVolumeClaim:
@@ -712,6 +790,12 @@ spec:
             secret:
               secretName: hopscout-tls
               optional: true
+          - name: tenants
+            secret:
+              secretName: hopscout-tenants
+          - name: audit
+            persistentVolumeClaim:
+              claimName: hopscout-audit
           - name: cache
             emptyDir: {}
           automountServiceAccountToken: false
@@ -787,6 +871,11 @@ spec:
               value: http://127.0.0.1:9/
             - name: VLLM_NO_USAGE_STATS
               value: '1'
+            - name: QUOTA_REDIS_PASSWORD
+              valueFrom:
+                secretKeyRef:
+                  name: hopscout-secrets
+                  key: redis_password
             - name: VLLM_HOST_IP
               valueFrom:
                 fieldRef:
@@ -811,6 +900,11 @@ spec:
             - name: tls
               mountPath: /etc/hopscout/tls
               readOnly: true
+            - name: tenants
+              mountPath: /etc/hopscout/tenants
+              readOnly: true
+            - name: audit
+              mountPath: /var/log/hopscout
             - name: cache
               mountPath: /var/cache/hopscout
             resources:
@@ -837,6 +931,12 @@ spec:
         serve:
           host: 0.0.0.0
           port: 8000
+        auth:
+          tenants_file: /etc/hopscout/tenants/tenants.yaml
+          audit_dir: /var/log/hopscout/audit
+          redis:
+            url: redis://hopscout-redis:6379/1
+            password_env: QUOTA_REDIS_PASSWORD
         text:
           url: https://opensearch.stores.svc:9200
           username: hopscout

@@ -16,6 +16,7 @@ from hopscout.deployments.application import APPLICATION_NAME
 from hopscout.deployments.entry import build, require_servers
 from hopscout.errors import ConfigError, explain
 from hopscout.settings import Settings
+from hopscout.tenancy.exposure import require_authentication
 
 HERE = Path(__file__).parent
 SETTINGS = HERE.parent / "config" / "production.yaml"
@@ -47,7 +48,8 @@ def render(values: dict[str, Any], template: str) -> str:
     cluster = service["rayClusterConfig"]
     set_bounds(cluster["workerGroupSpecs"], settings)
     for group in [cluster["headGroupSpec"], *cluster["workerGroupSpecs"]]:
-        group["template"]["spec"]["containers"][0]["env"] += _secrets(settings, cluster["authOptions"]["secretName"])
+        variables = group["template"]["spec"]["containers"][0]["env"]
+        variables += _secrets(settings, cluster["authOptions"]["secretName"], {each["name"] for each in variables})
 
     for item in objects.values():
         item["metadata"]["namespace"] = plan["namespace"]
@@ -66,6 +68,11 @@ def _checked(values: dict[str, Any]) -> Settings:
         raise ConfigError("Set cache_dir: its default is a folder of this machine")
     if settings.serve.host not in ("0.0.0.0", "::") or not settings.serve.port:
         raise ConfigError("Set serve.host to 0.0.0.0 and serve.port to a fixed port, or nothing can reach the pods")
+    require_authentication(settings)
+    if settings.auth.tenants_file and not settings.auth.audit_dir:
+        raise ConfigError("Set auth.audit_dir: its default is on a pod's own disk, and would be lost with the pod")
+    if settings.auth.tenants_file and not settings.auth.redis.url:
+        raise ConfigError("Set auth.redis.url, or each gateway would allow a tenant its whole quota")
     return settings
 
 
@@ -96,12 +103,12 @@ def _models(settings: Settings) -> list[str]:
     return arguments
 
 
-def _secrets(settings: Settings, secret: str) -> list[dict[str, Any]]:
+def _secrets(settings: Settings, secret: str, given: set[str]) -> list[dict[str, Any]]:
     endpoints = (settings.vectors, settings.policy, settings.answer)
-    names = {settings.text.password_env, *(section.api_key_env for section in endpoints)}
+    names = {settings.text.password_env, settings.auth.redis.password_env, *(each.api_key_env for each in endpoints)}
     return [
         {"name": name, "valueFrom": {"secretKeyRef": {"name": secret, "key": name}}}
-        for name in sorted(filter(None, names))
+        for name in sorted(filter(None, names - given))
     ]
 
 

@@ -29,18 +29,25 @@ parts:
       - {name: RAY_USAGE_STATS_ENABLED, value: "0"}
       - {name: RAY_USAGE_STATS_REPORT_URL, value: "http://127.0.0.1:9/"}
       - {name: VLLM_NO_USAGE_STATS, value: "1"}
+      - {name: QUOTA_REDIS_PASSWORD, valueFrom: *redis_password}
       - {name: VLLM_HOST_IP, valueFrom: {fieldRef: {fieldPath: status.podIP}}}
     volumeMounts:
       - *weights
       - {name: settings, mountPath: /etc/hopscout/settings, readOnly: true}
       - {name: tls, mountPath: /etc/hopscout/tls, readOnly: true}
+      # The whole folder: a subPath would never be updated.
+      - {name: tenants, mountPath: /etc/hopscout/tenants, readOnly: true}
+      - {name: audit, mountPath: /var/log/hopscout}
       - {name: cache, mountPath: $cache_dir}
   - &pod
     enableServiceLinks: false
+    securityContext: {fsGroup: 10001, fsGroupChangePolicy: OnRootMismatch}  # to write the audit log
     volumes:
       - {name: weights, persistentVolumeClaim: {claimName: hopscout-weights, readOnly: true}}
       - {name: settings, configMap: {name: hopscout-settings}}
       - {name: tls, secret: {secretName: hopscout-tls, optional: true}}
+      - {name: tenants, secret: {secretName: hopscout-tenants}}
+      - {name: audit, persistentVolumeClaim: {claimName: hopscout-audit}}
       - {name: cache, emptyDir: {}}
   - &worker
     <<: *pod
@@ -79,6 +86,14 @@ objects:
     spec:
       accessModes: [ReadWriteMany]  # add a storageClassName if the default class cannot do this
       resources: {requests: {storage: 200Gi}}
+
+  audit:
+    apiVersion: v1
+    kind: PersistentVolumeClaim
+    metadata: {name: hopscout-audit}
+    spec:
+      accessModes: [ReadWriteMany]
+      resources: {requests: {storage: 100Gi}}
 
   weights_job:
     apiVersion: batch/v1
@@ -161,7 +176,8 @@ objects:
       policyTypes: [Ingress]
       ingress:
         - from: [{podSelector: {matchLabels: *member}}]
-        # The API has no authentication. Both labels are needed, since anyone may label a pod of their own.
+        # The API has no TLS, so keys should not travel far.
+        # Both labels are needed, since anyone may label a pod of their own.
         - from:
             - namespaceSelector: {matchLabels: {hopscout/client: "true"}}
               podSelector: {matchLabels: {hopscout/client: "true"}}

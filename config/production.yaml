@@ -5,8 +5,15 @@
 cache_dir: /var/cache/hopscout
 
 serve:
-  host: 0.0.0.0  # the API has no authentication: the network policy decides who reaches it
+  host: 0.0.0.0
   port: 8000
+
+auth:
+  tenants_file: /etc/hopscout/tenants/tenants.yaml  # from the Secret hopscout-tenants
+  audit_dir: /var/log/hopscout/audit  # on the volume hopscout-audit
+  redis:
+    url: redis://hopscout-redis:6379/1  # Ray's head uses database 0
+    password_env: QUOTA_REDIS_PASSWORD
 
 text:
   url: https://opensearch.stores.svc:9200
@@ -52,7 +59,7 @@ deployments:
     num_cpus: 1
     resources: {cpu_group: 0.01}
     max_replicas_per_node: 1
-    max_ongoing_requests: 512  # roomy, so that the orchestrator's queue fills first
+    max_ongoing_requests: 512  # roomy, so that the queue of searches fills first
     max_queued_requests: 128
     autoscaling: {min_replicas: 2, max_replicas: 8, target_ongoing_requests: 64}
   orchestrator:

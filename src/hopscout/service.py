@@ -12,6 +12,7 @@ from typing import Any
 
 from hopscout import telemetry
 from hopscout.agent.checkup import PROBE_ANSWER_ID, PROBE_DOCUMENTS, PROBE_QUESTION, run_check
+from hopscout.agent.provenance import provenance_of
 from hopscout.documents import (
     Collection,
     Document,
@@ -34,7 +35,7 @@ from hopscout.ingest.uploads import FileOutcome, store_file
 from hopscout.protocols import DocumentWriter, Searcher, TextStore
 from hopscout.records import Generation, new_id
 from hopscout.requests import LARGEST_PAGE, GrepRequest, SearchRequest, check_collection_name
-from hopscout.results import Check, Degradation, GrepResult, SearchResult, Source, TenantUsage
+from hopscout.results import Check, Degradation, GrepResult, Provenance, SearchResult, Source, TenantUsage
 from hopscout.scope import Caller, Scope
 from hopscout.settings import Settings
 from hopscout.tenancy.gate import unchecked_visit
@@ -143,6 +144,11 @@ class Service:
             for generation in await self.text.generations(self.caller.tenant)
         ]
 
+    @operation(Role.READER)
+    async def provenance(self, collections: Sequence[str]) -> Provenance:
+        scope = await self._scope(collections)
+        return provenance_of(self.settings, scope.generations, await self.text.count_documents(scope))
+
     @operation(Role.WRITER)
     async def add(self, collection: str, records: Sequence[object]) -> list[Outcome]:
         """A bad record fails alone."""
@@ -188,9 +194,7 @@ class Service:
         DocumentPatch.parse({"source_version": source_version})
         for doc_id in doc_ids:
             check_document_id(doc_id, self.settings.limits)
-        return await self.writer.delete(
-            await self._generation(collection), doc_ids, *([] if source_version is None else [source_version])
-        )
+        return await self.writer.delete(await self._generation(collection), doc_ids, source_version)
 
     @operation(Role.WRITER)
     async def delete_where(self, collection: str, filter: dict[str, Any] | None) -> int:
@@ -244,9 +248,7 @@ class Service:
     async def _write(self, collection: str, documents: Sequence[DocumentInput]) -> list[Outcome]:
         count_new = partial(self._count_new, collection, {document.id for document in documents})
         async with self.visit.writing(), self.visit.allowance.storing(count_new, self._count_stored):
-            return await self.writer.add(
-                self.caller.tenant, collection, documents, *[True] * self.visit.terms.require_acl
-            )
+            return await self.writer.add(self.caller.tenant, collection, documents, self.visit.terms.require_acl)
 
     async def _count_new(self, collection: str, doc_ids: set[str]) -> int:
         for generation in await self.text.generations(self.caller.tenant, [collection]):
@@ -267,10 +269,10 @@ class Service:
 
     async def _search_scope(self, collections: Sequence[str], request: SearchRequest) -> Scope:
         scope = await self._scope(collections, request.filter)
-        if (principals := getattr(request, "principals", None)) is None:
+        if request.principals is None:
             return scope
         # The operation has checked that the caller may name them.
-        return replace(scope, caller=Caller(self.caller.tenant, frozenset(principals)))
+        return replace(scope, caller=Caller(self.caller.tenant, frozenset(request.principals)))
 
     async def _scope(self, collections: Sequence[str], filter: dict[str, Any] | None = None) -> Scope:
         condition = parse_filter(filter, self.settings.limits)

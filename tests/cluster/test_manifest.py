@@ -93,6 +93,18 @@ def test_every_pod_gets_the_secrets_by_reference_and_can_load_the_settings(value
     assert cluster_settings({}) == cluster_settings(manifest.application.args)
 
 
+def test_every_pod_finds_the_tenants_file_the_audit_volume_and_redis(values):
+    manifest = Manifest(values)
+    auth = cluster_settings(manifest.application.args).auth
+    for template in manifest.templates:
+        container = template["spec"]["containers"][0]
+        mounts = {mount["name"]: mount["mountPath"] for mount in container["volumeMounts"]}
+        assert (mounts["tenants"], mounts["audit"]) == (str(auth.tenants_file.parent), str(auth.audit_dir.parent))
+        [password] = [entry["valueFrom"] for entry in container["env"] if entry["name"] == auth.redis.password_env]
+        assert password == manifest.cluster["gcsFaultToleranceOptions"]["redisPassword"]["valueFrom"]
+    assert f"//{manifest.find('Service', 'redis')['metadata']['name']}:" in auth.redis.url
+
+
 def test_only_labelled_clients_reach_the_api_on_whatever_port(values):
     values["serve"]["port"] = 8123
     manifest = Manifest(values)
@@ -115,6 +127,9 @@ def test_only_labelled_clients_reach_the_api_on_whatever_port(values):
         ({"policy": {"kind": "context1"}}, "model_source"),
         ({"serve": {}}, "serve.host"),
         ({"text": {}, "deployments": {}}, "text.url"),
+        ({"auth": {}}, "no authentication"),
+        ({"auth": {"tenants_file": "/t.yaml"}}, "audit_dir"),
+        ({"auth": {"tenants_file": "/t.yaml", "audit_dir": "/audit"}}, "redis.url"),
         ({"serach": {}}, "serach"),
         ({"deployments": {"reranker": {"num_gpus": 1, "accelerator_type": "H100"}}}, "reranker.*H100"),
         ({"deployments": {"gateway": {"num_cpus": 64}}}, "gateway"),

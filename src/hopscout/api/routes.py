@@ -25,7 +25,7 @@ from hopscout.api.streaming import event_stream
 from hopscout.documents import Document, DocumentPage, DocumentPatch, Outcome, Reindexed
 from hopscout.errors import InvalidInput
 from hopscout.requests import GrepRequest
-from hopscout.results import GrepResult, SearchResult, TenantUsage
+from hopscout.results import GrepResult, Provenance, SearchResult, TenantUsage
 from hopscout.service import Service, no_document
 
 
@@ -116,6 +116,11 @@ async def repair(name: str, body: NoFields, service: CallersService) -> Repaired
 @router.post("/collections/{name}/reindex")
 async def reindex(name: str, body: NoFields, service: CallersService) -> Reindexed:
     return await service.reindex(name)
+
+
+@router.get("/provenance")
+async def provenance(collection: Annotated[list[str], Query(max_length=100)], service: CallersService) -> Provenance:
+    return await service.provenance(collection)
 
 
 @router.get("/usage")

@@ -3,26 +3,24 @@
 import asyncio
 import contextvars
 import logging
-import math
 import time
 from collections import Counter, defaultdict
 from collections.abc import AsyncIterator, Awaitable, Callable, Coroutine
 from contextlib import asynccontextmanager
-from typing import Any, TypeVar
-
-from limits import RateLimitItem
-from limits.aio.storage import MemoryStorage
-from limits.aio.strategies import FixedWindowRateLimiter
-from redis import RedisError
+from typing import TYPE_CHECKING, Any, TypeVar
 
 from hopscout.errors import Unavailable
 from hopscout.records import new_id
 from hopscout.settings.auth import RedisSettings
-from hopscout.tenancy.shared import Lease, SharedCounts
+from hopscout.tenancy.windows import Budget, Windows
+
+if TYPE_CHECKING:
+    from hopscout.tenancy.shared import SharedCounts
 
 logger = logging.getLogger(__name__)
 
 Reply = TypeVar("Reply")
+Lease = tuple[str, str]  # the pool, and "amount:id"
 
 SYNC_EVERY_S = 1.0
 _finishing: set[asyncio.Task[None]] = set()
@@ -40,8 +38,12 @@ class Counters:
     def __init__(self, settings: RedisSettings) -> None:
         self.alone = False  # Redis is configured, and does not answer
         self._timeout_s = settings.timeout_s
-        self._shared = SharedCounts(settings) if settings.url else None
-        self._windows = FixedWindowRateLimiter(MemoryStorage())
+        self._shared: SharedCounts | None = None
+        if settings.url:
+            from hopscout.tenancy import shared  # slow to import, and most commands have no Redis
+
+            self._shared = shared.SharedCounts(settings)
+        self._windows = Windows()
         self._held: Counter[str] = Counter()
         self._began = time.time()
         # What Redis has yet to hear. Without Redis, the tallies are the totals.
@@ -62,17 +64,16 @@ class Counters:
             await self._sync()
             await self._shared.aclose()
 
-    async def spend(self, budget: RateLimitItem, name: str, cost: int = 1) -> bool:
+    async def spend(self, budget: Budget, cost: int = 1) -> bool:
         """Whether the budget covered it. It is counted either way."""
-        here = await self._windows.hit(budget, name, cost=cost)
-        together = await self._ask(lambda shared: shared.windows.hit(budget, name, cost=cost))
+        here = await self._windows.spend(budget, cost)
+        together = await self._ask(lambda shared: shared.windows.spend(budget, cost))
         return here if together is None else together
 
-    async def seconds_until_renewed(self, budget: RateLimitItem, name: str) -> int:
+    async def seconds_until_renewed(self, budget: Budget) -> int:
         """0 while some of the budget is left."""
-        window = await self._ask(lambda shared: shared.windows.get_window_stats(budget, name))
-        window = window or await self._windows.get_window_stats(budget, name)
-        return 0 if window.remaining else max(1, math.ceil(window.reset_time - time.time()))
+        together = await self._ask(lambda shared: shared.windows.seconds_until_renewed(budget))
+        return await self._windows.seconds_until_renewed(budget) if together is None else together
 
     @asynccontextmanager
     async def holding(self, pool: str, amount: int, limit: int, seconds: float) -> AsyncIterator[int]:
@@ -83,10 +84,10 @@ class Counters:
         if (here := self._held[pool] + amount) > limit:
             yield here
             return
-        lease, in_redis = Lease(pool, new_id(), amount), self._shared is not None and not self.alone
+        lease, in_redis = (pool, f"{amount}:{new_id()}"), self._shared is not None and not self.alone
         self._held[pool] += amount
         try:
-            together = await self._ask(lambda shared: shared.take(lease, limit, seconds))
+            together = await self._ask(lambda shared: shared.take(*lease, amount, limit, seconds))
             yield together or here
         finally:
             self._held[pool] -= amount
@@ -130,16 +131,16 @@ class Counters:
                 if not self._tallies[tenant]:
                     del self._tallies[tenant]
 
-    async def _ask(self, call: Callable[[SharedCounts], Awaitable[Reply]]) -> Reply | None:
+    async def _ask(self, call: Callable[["SharedCounts"], Awaitable[Reply]]) -> Reply | None:
         return None if self.alone else await self._try(call)
 
-    async def _try(self, call: Callable[[SharedCounts], Awaitable[Reply]]) -> Reply | None:
+    async def _try(self, call: Callable[["SharedCounts"], Awaitable[Reply]]) -> Reply | None:
         if self._shared is None:
             return None
         try:
             async with asyncio.timeout(self._timeout_s):
                 return await call(self._shared)
-        except (RedisError, OSError) as error:  # a timeout is an OSError
+        except self._shared.FAILURES as error:
             if not self.alone:
                 logger.error("Redis failed, so this replica limits alone: %s", str(error) or "no answer in time")
             self.alone = True

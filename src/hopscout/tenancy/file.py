@@ -12,7 +12,6 @@ from typing import Any
 
 from filelock import FileLock
 from pydantic import ValidationError
-from ruamel.yaml import YAML, YAMLError
 
 from hopscout.errors import ConfigError, explain
 from hopscout.tenancy.tenants import Tenants
@@ -25,7 +24,7 @@ _LOCK_WAIT_S = 60
 
 def read_tenants(path: Path) -> Tenants:
     """A file that is absent or empty has no tenants yet."""
-    return _checked(_load(path, YAML(typ="safe")) or {"tenants": {}}, path)
+    return _checked(_load(path, _yaml("safe")) or {"tenants": {}}, path)
 
 
 class TenantsFile:
@@ -49,7 +48,7 @@ class TenantsFile:
     def _reload(self) -> None:
         try:
             # Here an absent or empty file is broken: an editor may be halfway through saving it.
-            self._tenants = _checked(_load(self._path, YAML(typ="safe")), self._path)
+            self._tenants = _checked(_load(self._path, _yaml("safe")), self._path)
             self.broken = False
         except ConfigError as error:
             logger.error("%s. The last good version stays in force", error)
@@ -60,7 +59,7 @@ class TenantsFile:
 def editing(path: Path) -> Iterator[dict[Any, Any]]:
     """Yields the file's `tenants` to change in place. Comments are kept, and editors take turns."""
     path = path.resolve()  # so that a link stays a link
-    yaml = YAML()
+    yaml = _yaml("rt")
     yaml.preserve_quotes, yaml.width = True, 120
     yaml.indent(sequence=4, offset=2)
     try:
@@ -85,7 +84,15 @@ def _stamp(path: Path) -> tuple[int, ...] | None:
     return found.st_ino, found.st_size, found.st_mtime_ns, found.st_ctime_ns
 
 
-def _load(path: Path, yaml: YAML) -> Any:
+def _yaml(kind: str) -> Any:
+    from ruamel.yaml import YAML  # only where there is a tenants file; PyYAML would lose its comments
+
+    return YAML(typ=kind)
+
+
+def _load(path: Path, yaml: Any) -> Any:
+    from ruamel.yaml import YAMLError
+
     try:
         return yaml.load(decode(path.read_bytes()))
     except FileNotFoundError:

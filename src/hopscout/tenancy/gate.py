@@ -2,6 +2,8 @@
 
 import math
 from dataclasses import replace
+from functools import cached_property
+from typing import TYPE_CHECKING
 
 from hopscout.errors import Unauthenticated
 from hopscout.scope import Caller
@@ -14,8 +16,10 @@ from hopscout.tenancy.identity import EndUser, Identity, Role
 from hopscout.tenancy.keys import KEY_PREFIX, identify_key
 from hopscout.tenancy.record import Observer
 from hopscout.tenancy.tenants import Tenants, Terms
-from hopscout.tenancy.tokens import TokenChecker
 from hopscout.tenancy.visit import Commons, Visit
+
+if TYPE_CHECKING:
+    from hopscout.tenancy.tokens import TokenChecker
 
 _OVERTIME_S = 15  # the last check of a search's sources, and the way back
 _NO_TENANTS = Tenants(tenants={})
@@ -25,7 +29,6 @@ class Gate:
     def __init__(self, settings: Settings, observer: Observer | None = None, queues: bool = True) -> None:
         auth, writer, observer = settings.auth, settings.deployments.writer, observer or Observer()
         self._file = TenantsFile(auth.tenants_file) if auth.tenants_file else None
-        self._tokens = TokenChecker()
         self._operator = Identity(Caller(principals=frozenset(auth.principals)), Role.ADMIN, "none")
         writes = writer.max_ongoing_requests * writer.autoscaling.max_replicas, writer.max_queued_requests
         self._commons = Commons(
@@ -64,6 +67,12 @@ class Gate:
 
     async def aclose(self) -> None:
         await self._commons.counters.aclose()
+
+    @cached_property
+    def _tokens(self) -> "TokenChecker":
+        from hopscout.tenancy.tokens import TokenChecker  # slow to import, and few commands see a token
+
+        return TokenChecker()
 
     async def _tenants(self) -> Tenants:
         self._commons.counters.start()

@@ -3,13 +3,14 @@
 from collections.abc import AsyncIterator, Awaitable, Callable
 from contextlib import asynccontextmanager
 
-from limits import RateLimitItem, RateLimitItemPerDay, RateLimitItemPerMinute, RateLimitItemPerSecond
-
 from hopscout.errors import QuotaExceeded, RateLimited
 from hopscout.tenancy.counters import Counters
 from hopscout.tenancy.fairness import batch_share
 from hopscout.tenancy.tenants import Quotas
+from hopscout.tenancy.windows import Budget
 
+RATE_WINDOW_S = 1
+_TOKEN_WINDOWS_S = {"policy_tokens_per_minute": 60, "policy_tokens_per_day": 24 * 3600}
 _LONGEST_WRITE_S = 900
 _RETRY_WRITE_AFTER_S = 60  # only a deletion or a new quota helps, and nobody knows when that will be
 
@@ -22,13 +23,13 @@ class Allowance:
 
     async def spend_request(self) -> None:
         rate = self._quotas.requests_per_second
-        if rate and not await self._counters.spend(RateLimitItemPerSecond(rate), f"requests:{self._tenant}"):
+        if rate and not await self._counters.spend(Budget(f"requests:{self._tenant}", rate, RATE_WINDOW_S)):
             raise RateLimited(f"Too many requests; the tenant's quota requests_per_second is {rate:,}")
 
     async def check_tokens(self) -> None:
         """A search's cost is known only afterwards, so the last ones to start overdraw the budget."""
         for name, budget in self._token_budgets().items():
-            if wait_s := await self._counters.seconds_until_renewed(budget, f"tokens:{self._tenant}"):
+            if wait_s := await self._counters.seconds_until_renewed(budget):
                 raise QuotaExceeded(
                     f"The tenant's quota {name} of {budget.amount:,} is used up for {wait_s:,} s. "
                     "Effort fast needs no policy",
@@ -37,7 +38,7 @@ class Allowance:
 
     async def spend_tokens(self, tokens: int) -> None:
         for budget in self._token_budgets().values():
-            await self._counters.spend(budget, f"tokens:{self._tenant}", tokens)
+            await self._counters.spend(budget, tokens)
 
     @asynccontextmanager
     async def searching(self, batch: bool, seconds: float) -> AsyncIterator[None]:
@@ -71,6 +72,9 @@ class Allowance:
                 )
             yield
 
-    def _token_budgets(self) -> dict[str, RateLimitItem]:
-        periods = {"policy_tokens_per_minute": RateLimitItemPerMinute, "policy_tokens_per_day": RateLimitItemPerDay}
-        return {name: period(amount) for name, period in periods.items() if (amount := getattr(self._quotas, name))}
+    def _token_budgets(self) -> dict[str, Budget]:
+        return {
+            name: Budget(f"tokens:{self._tenant}", amount, seconds)
+            for name, seconds in _TOKEN_WINDOWS_S.items()
+            if (amount := getattr(self._quotas, name))
+        }

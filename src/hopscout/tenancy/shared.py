@@ -3,15 +3,15 @@
 import time
 from collections import Counter
 from collections.abc import Iterable, Mapping
-from dataclasses import dataclass
 from typing import Any
 
 from limits.aio.storage import RedisStorage
-from limits.aio.strategies import FixedWindowRateLimiter
+from redis import RedisError
 from redis.asyncio import BlockingConnectionPool, Redis
 
 from hopscout.settings.auth import RedisSettings
 from hopscout.settings.stores import secret
+from hopscout.tenancy.windows import Windows
 
 _CONNECTIONS = 32
 # A pool is a sorted set of "amount:id", scored by when each lease lapses on the server's clock.
@@ -30,18 +30,9 @@ return held
 """
 
 
-@dataclass(frozen=True)
-class Lease:
-    pool: str
-    id: str
-    amount: int
-
-    @property
-    def member(self) -> str:
-        return f"{self.amount}:{self.id}"
-
-
 class SharedCounts:
+    FAILURES = (RedisError, OSError)  # a timeout is an OSError
+
     def __init__(self, settings: RedisSettings) -> None:
         url, self._prefix = str(settings.url), settings.prefix
         tls = {"ssl_ca_certs": str(settings.ca_file)} if settings.ca_file and url.startswith("rediss") else {}
@@ -49,21 +40,21 @@ class SharedCounts:
         self._pool: Any = BlockingConnectionPool.from_url(url, password=password, max_connections=_CONNECTIONS, **tls)
         self._redis: Any = Redis(connection_pool=self._pool)
         self._take = self._redis.register_script(_TAKE)
-        self.windows = FixedWindowRateLimiter(
+        self.windows = Windows(
             RedisStorage(f"async+{url}", implementation="redispy", key_prefix=self._prefix, connection_pool=self._pool)
         )
 
     async def aclose(self) -> None:
         await self._pool.aclose()
 
-    async def take(self, lease: Lease, limit: int, seconds: float) -> int:
-        return int(await self._take([self._key("held", lease.pool)], [lease.member, lease.amount, limit, seconds]))
+    async def take(self, pool: str, lease_id: str, amount: int, limit: int, seconds: float) -> int:
+        return int(await self._take([self._key("held", pool)], [lease_id, amount, limit, seconds]))
 
-    async def report(self, tallies: Mapping[str, Counter[str]], returned: Iterable[Lease]) -> bool:
+    async def report(self, tallies: Mapping[str, Counter[str]], returned: Iterable[tuple[str, str]]) -> bool:
         async with self._redis.pipeline() as together:
             together.delete(self._key("held", "none"))  # a write, so that a read-only replica never passes for well
-            for lease in returned:
-                together.zrem(self._key("held", lease.pool), lease.member)
+            for pool, lease_id in returned:
+                together.zrem(self._key("held", pool), lease_id)
             for tenant, counts in tallies.items():
                 together.hsetnx(self._key("usage", tenant), "since", int(time.time()))
                 for name, count in counts.items():

@@ -1,0 +1,37 @@
+"""Budgets that are renewed a fixed time after their first use."""
+
+import math
+import time
+from dataclasses import dataclass
+from typing import Any
+
+
+@dataclass(frozen=True)
+class Budget:
+    name: str
+    amount: int
+    seconds: int
+
+
+class Windows:
+    """In memory, unless given a storage. Only a budget's first use imports the library."""
+
+    def __init__(self, storage: Any = None) -> None:
+        self._storage = storage
+
+    async def spend(self, budget: Budget, cost: int) -> bool:
+        limiter, item = self._limiter_for(budget)
+        return bool(await limiter.hit(item, budget.name, cost=cost))
+
+    async def seconds_until_renewed(self, budget: Budget) -> int:
+        limiter, item = self._limiter_for(budget)
+        window = await limiter.get_window_stats(item, budget.name)
+        return 0 if window.remaining else max(1, math.ceil(window.reset_time - time.time()))
+
+    def _limiter_for(self, budget: Budget) -> tuple[Any, Any]:
+        from limits import RateLimitItemPerSecond
+        from limits.aio.storage import MemoryStorage
+        from limits.aio.strategies import FixedWindowRateLimiter
+
+        self._storage = self._storage or MemoryStorage()
+        return FixedWindowRateLimiter(self._storage), RateLimitItemPerSecond(budget.amount, budget.seconds)

@@ -1,0 +1,67 @@
+"""Schemathesis over whatever routes the OpenAPI document lists. FUZZ_EXAMPLES=100 makes it a long run."""
+
+import os
+from collections import Counter
+from contextlib import suppress
+
+import httpx
+import pytest
+import schemathesis
+from hypothesis import HealthCheck, Phase, given, settings
+from hypothesis import strategies as st
+from hypothesis.errors import Unsatisfiable
+from schemathesis import GenerationMode
+from schemathesis.core.control import SkipTest
+
+from hopscout import Settings
+from hopscout.tenancy.keys import create_key
+from tests.faces.conftest import serving
+from tests.standins.models import HashEmbedders, OverlapReranker
+from tests.tenancy.conftest import NOTES, TIDE
+
+EXAMPLES = int(os.environ.get("FUZZ_EXAMPLES", 5))
+KNOWN = {"name": "notes", "doc_id": "tide"}
+
+
+class Reranker(OverlapReranker):
+    async def load(self):
+        return self
+
+
+@pytest.fixture
+def http(tmp_path, monkeypatch):
+    monkeypatch.setattr("hopscout.assembly.LocalEmbedders", lambda *settings: HashEmbedders())
+    monkeypatch.setattr("hopscout.assembly.LocalReranker", lambda *settings: Reranker())
+    key = create_key(tmp_path / "tenants.yaml", "acme", role="admin", acts_for_users=True)
+    with (
+        serving(Settings(data_dir=tmp_path / "data", auth={"tenants_file": tmp_path / "tenants.yaml"})) as url,
+        httpx.Client(base_url=url, headers={"Authorization": f"Bearer {key}"}, timeout=120) as http,
+    ):
+        yield http
+
+
+def fuzz(http, cases, statuses):
+    @settings(max_examples=EXAMPLES, phases=[Phase.generate], suppress_health_check=list(HealthCheck))
+    @given(case=cases, exists=st.sampled_from([True, True, False]))
+    def ask(case, exists):
+        if exists and case.path_parameters:  # or nearly every request would end at a 404
+            http.post(f"{NOTES}/documents", json={"documents": [TIDE]}).raise_for_status()
+            case.path_parameters = {name: KNOWN.get(name, value) for name, value in case.path_parameters.items()}
+        reply = case.call(headers={"Authorization": http.headers["authorization"]}, timeout=120)
+        statuses[reply.status_code] += 1
+        assert reply.status_code != 500, case.as_curl_command()
+
+    with suppress(SkipTest, Unsatisfiable):  # a route with no input has no wrong one
+        ask()
+
+
+@pytest.mark.slow
+def test_no_request_gets_a_500(http):
+    statuses = Counter()
+    for operation in schemathesis.openapi.from_url(str(http.base_url.join("/openapi.json"))).get_all_operations():
+        before = statuses.total()
+        for mode in GenerationMode:
+            fuzz(http, operation.ok().as_strategy(generation_mode=mode), statuses)
+        assert statuses.total() > before, operation.ok().label
+    print(statuses)
+    assert {200, 400, 404} <= statuses.keys()
