@@ -5,13 +5,15 @@ from bisect import bisect_right
 from collections.abc import Iterable, Iterator
 from typing import Literal
 
-Location = dict[str, int | str]  # {"page": 3}, {"slide": 2}, {"sheet": "Costs"}, or nothing
+Location = dict[str, int | str]  # {"page": 3}, {"slide": 2}, {"sheet": "Costs"}, {"part": "quoted"}, or nothing
+
+UNSEARCHED = "\f[not searched]\n"  # what follows is kept in the document, and is in no chunk
 
 # The readers take form feeds out of what they extract, so a file's own words cannot pose as a mark.
-_MARK = re.compile(r"\f\[(?:(?P<unit>page|slide) (?P<number>[0-9]{1,9})|sheet (?P<sheet>[^\n\f]{0,200}))\]\n")
+_MARK = re.compile(r"\f\[(?:(page|slide) ([0-9]{1,9})|(sheet|part) ([^\n\f]{0,200}))\]\n")
 
 
-def mark(unit: Literal["page", "slide", "sheet"], name: int | str) -> str:
+def mark(unit: Literal["page", "slide", "sheet", "part"], name: int | str) -> str:
     return f"\f[{unit} {' '.join(str(name).split())[:200]}]\n"
 
 
@@ -19,12 +21,13 @@ def located(text: str) -> Iterator[tuple[int, int, Location]]:
     """The spans between the marks, which belong to none of them."""
     start = 0
     location: Location = {}
-    for found in _MARK.finditer(text):
+    end = text.index(UNSEARCHED) if UNSEARCHED in text else len(text)
+    for found in _MARK.finditer(text, 0, end):
         if found.start():
             yield start, found.start(), location
         start = found.end()
-        location = {found["unit"]: int(found["number"])} if found["unit"] else {"sheet": found["sheet"]}
-    yield start, len(text), location
+        location = {found[1]: int(found[2])} if found[1] else {found[3]: found[4]}
+    yield start, end, location
 
 
 def locate(text: str, offsets: Iterable[int]) -> tuple[Location, ...]:

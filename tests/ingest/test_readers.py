@@ -1,4 +1,4 @@
-"""Files as users have them, through `ingest_files`: a bad record fails alone, and says where it is."""
+"""Files as users have them, through `Ingest`: a bad record fails alone, and says where it is."""
 
 import json
 import os
@@ -8,7 +8,8 @@ import pytest
 
 from hopscout.documents import DocumentInput, Outcome
 from hopscout.errors import BodyTooLarge
-from hopscout.ingest.files import ingest_files
+from hopscout.ingest.manifest import Labels, Manifest
+from hopscout.ingest.run import Ingest
 from hopscout.settings import Limits
 
 FRENCH = "Le café près de l'église est fermé à midi, même en été.\nÇa coûte très cher, déjà.\n"
@@ -28,7 +29,9 @@ async def ingest(*paths, limits=None, on_progress=lambda report: None, most_char
             stored[document.id] = document
         return statuses
 
-    report = await ingest_files(paths, add, limits or Limits(), lambda document: document, on_progress)
+    run = Ingest(paths, Manifest(Labels(), Limits()), limits or Limits())
+    await run.store(add, on_progress)
+    report = run.report
     report.model_dump_json()  # whatever it names must be printable
     return stored, report
 
@@ -132,17 +135,17 @@ async def test_a_folder_gives_relative_ids_and_lists_what_it_skips(tmp_path):
     (tmp_path / "hr" / "loop").symlink_to(tmp_path)
     stored, report = await ingest(tmp_path)
     assert set(stored) == {"hr/policy.md", "it/policy.md", "a b#c.TXT"}
-    assert (report.skipped, report.failures) == ([str(tmp_path / "logo.png")], [])
+    assert (report.skipped, report.failures) == ([str(tmp_path / "logo.png"), str(tmp_path / "hr/loop")], [])
 
 
 async def test_each_bad_file_fails_alone(tmp_path):
-    for name in ("good.txt", "line\nbreak.txt", os.fsdecode(b"caf\xe9.txt"), os.fsdecode(b"caf\xe9.png"), "a.pdf"):
+    for name in ("good.txt", "line\nbreak.txt", os.fsdecode(b"caf\xe9.txt"), os.fsdecode(b"caf\xe9.png"), "a.odt"):
         (tmp_path / name).write_text("text")
     (tmp_path / "binary.txt").write_bytes(bytes(range(256)) * 8)
     (tmp_path / "large.txt").write_text("x" * 5000)
     (tmp_path / "dangling.txt").symlink_to(tmp_path / "nowhere")
     os.mkfifo(tmp_path / "pipe.txt")
-    given = tmp_path, tmp_path / "absent.txt", tmp_path / "a.pdf", tmp_path / ("n" * 300)
+    given = tmp_path, tmp_path / "absent.txt", tmp_path / "a.odt", tmp_path / ("n" * 300)
     stored, report = await ingest(*given, limits=Limits(file_bytes=4096))
     assert list(stored) == ["good.txt"]
     errors = {failure.where.removeprefix(f"{tmp_path}/"): failure.error for failure in report.failures}
@@ -154,7 +157,7 @@ async def test_each_bad_file_fails_alone(tmp_path):
         "dangling.txt": "No such file",
         "pipe.txt": "Not a regular file",
         "absent.txt": "No such file",
-        "a.pdf": "Unknown kind of file",
+        "a.odt": "Unknown kind of file",
         "n" * 300: "too long",
     }
     assert errors.keys() == causes.keys()

@@ -6,6 +6,7 @@ from semantic_text_splitter import TextSplitter
 from tokenizers import Tokenizer
 
 from hopscout.ingest.sections import stretches
+from hopscout.locations import located
 from hopscout.records import Section, Span, heading
 
 # WordPiece reads any long unbroken run as one unknown token, so tokens alone do not bound a chunk.
@@ -27,15 +28,17 @@ class Chunker:
         return title[: tokens[quarter][0] if len(tokens) > quarter else self._longest]
 
     def layout(self, title: str, text: str) -> list[tuple[Span, Section]]:
-        """A document that fits one chunk stays whole, headings and all."""
+        """A document that fits one chunk stays whole, headings and all, unless it has pages or the like."""
         parts = list(stretches(text))
-        if len(parts) == 1 or len(text) <= self._longest:
-            whole = self.spans(title, text)
+        [(start, end, location), *others] = located(text)
+        if not (others or location) and (len(parts) == 1 or end <= self._longest):
+            whole = self.spans(title, text[start:end])
             if len(whole) <= 1 or (len(parts) == 1 and not parts[0].section):
                 return [(span, ()) for span in whole]
         return [
             ((part.start + start, part.start + end), part.section)
             for part in parts
+            if _VISIBLE.search(text, part.start, part.end)
             for start, end in self.spans(heading(title, part.section), text[part.start : part.end])
         ]
 

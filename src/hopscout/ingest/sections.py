@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterator
 from dataclasses import dataclass
 
+from hopscout.locations import located
 from hopscout.records import Section
 from hopscout.text import shorten
 
@@ -19,23 +20,26 @@ class Stretch:
 
 
 def stretches(text: str) -> Iterator[Stretch]:
-    """Each begins at a heading. A heading with no text of its own stays with the next."""
+    """Each begins at a heading, a page, a slide or a sheet. A heading with no text of its own stays with the next."""
     path: dict[int, str] = {}
-    start = body = 0
-    for heading in _headings(text):
-        if text[body : heading.start()].strip():
-            yield Stretch(start, heading.start(), tuple(path.values()))
-            start = heading.start()
-        level, body = len(heading["level"]), heading.end()
-        path = {above: name for above, name in path.items() if above < level}
-        if name := heading["name"].strip().rstrip("#").strip():
-            path[level] = shorten(name, _LONGEST_NAME)
-    yield Stretch(start, len(text), tuple(path.values()))
+    for start, end, location in located(text):
+        if "page" not in location:  # a section runs on over pages, and over nothing else
+            path = {}
+        body = start
+        for heading in _headings(text, start, end):
+            if text[body : heading.start()].strip():
+                yield Stretch(start, heading.start(), tuple(path.values()))
+                start = heading.start()
+            level, body = len(heading["level"]), heading.end()
+            path = {above: name for above, name in path.items() if above < level}
+            if name := heading["name"].strip().rstrip("#").strip():
+                path[level] = shorten(name, _LONGEST_NAME)
+        yield Stretch(start, end, tuple(path.values()))
 
 
-def _headings(text: str) -> Iterator[re.Match[str]]:
+def _headings(text: str, start: int, end: int) -> Iterator[re.Match[str]]:
     fence = None
-    for mark in _MARK.finditer(text):
+    for mark in _MARK.finditer(text, start, end):
         if fence:  # inside a code block, "#" begins a comment
             fence = None if (mark["fence"] or "").startswith(fence) else fence
         elif mark["fence"]:

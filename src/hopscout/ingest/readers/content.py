@@ -1,0 +1,48 @@
+"""The way in: a file's name and content give documents, or refusals with their causes."""
+
+from collections.abc import Iterator
+
+from hopscout.documents import DocumentInput
+from hopscout.errors import InvalidInput, LimitExceeded
+from hopscout.ingest.readers.corpus import read_corpus
+from hopscout.ingest.readers.formats import FORMATS, MAIL, extract, suffix
+from hopscout.ingest.readers.reading import Reading
+from hopscout.settings import Limits
+
+READERS_VERSION = 1  # raise it when the same file would give other documents
+SUFFIXES = (*FORMATS, *MAIL)
+
+
+def is_readable(name: str) -> bool:
+    return suffix(name) in SUFFIXES
+
+
+def check_kind(name: str) -> None:
+    if not is_readable(name):
+        raise InvalidInput(f"Unknown kind of file; Hopscout reads {', '.join(SUFFIXES)}")
+
+
+def check_size(size: int, limits: Limits) -> None:
+    if size > limits.file_bytes:
+        raise LimitExceeded(f"The file has {size:,} bytes; limits.file_bytes is {limits.file_bytes:,}")
+
+
+def read_content(name: str, content: bytes, limits: Limits, where: str | None = None) -> Iterator[Reading]:
+    """`name` is the document's id, and its suffix picks the reader. `where` is what a refusal calls the file."""
+    where = where or name
+    try:
+        check_kind(name)
+        check_size(len(content), limits)
+        if suffix(name) in MAIL:
+            from hopscout.ingest.readers.mail import read_mail
+
+            yield from read_mail(name, content, limits, where)
+        elif records := read_corpus(name, content, limits, where):
+            yield from records
+        else:
+            found = extract(name, content, limits)
+            yield Reading(where, DocumentInput.parse({"id": name, "text": found.text, "title": found.title}))
+            if found.left_out:
+                yield Reading(f"{where}, {found.left_out}", share=0, skipped=True)
+    except InvalidInput as error:
+        yield Reading(where, error=str(error))

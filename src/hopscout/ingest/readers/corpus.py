@@ -1,0 +1,88 @@
+"""A table whose rows are documents: JSON Lines always, and any other with an id and a text column."""
+
+import json
+import re
+from collections.abc import Iterator
+from itertools import chain
+from typing import Any
+
+from hopscout.documents import DocumentInput, Outcome
+from hopscout.errors import InvalidInput
+from hopscout.ingest.readers.formats import suffix
+from hopscout.ingest.readers.reading import Reading
+from hopscout.ingest.tables import TABLE_SUFFIXES, Record, read_records
+from hopscout.settings import Limits
+
+_FIELDS = {"id", "_id", "text", "title", "metadata", "acl", "source_version"}
+_NUMBER = re.compile(r"-?(?:0|[1-9][0-9]{0,14})(?:\.[0-9]{1,15})?")
+
+
+def read_corpus(name: str, content: bytes, limits: Limits, where: str) -> Iterator[Reading] | None:
+    """None if the file is of another kind."""
+    if (kind := suffix(name)) not in TABLE_SUFFIXES:
+        return None
+    records = read_records(name, content, limits, {"text"})
+    if kind not in (".jsonl", ".ndjson"):
+        opening = []
+        for record in records:
+            opening.append(record)
+            if not record.error:
+                break
+        columns = {column.strip().lower() for record in opening for column in record.fields}
+        if "text" not in columns or not columns & {"id", "_id"}:
+            return None
+        records = chain(opening, records)
+    return (_reading(record, kind, f"{where}, {record.where}") for record in records)
+
+
+def _reading(record: Record, kind: str, where: str) -> Reading:
+    if record.error:
+        return Reading(where, error=record.error, share=record.share)
+    try:
+        fields = record.fields if kind in (".jsonl", ".ndjson") else from_cells(record.fields, kind != ".parquet")
+        return Reading(where, DocumentInput.parse(_with_extras_as_metadata(fields)), share=record.share)
+    except InvalidInput as error:
+        named = {column.strip().lower(): value for column, value in record.fields.items()}
+        return Reading(where, error=str(error), share=record.share, doc_id=Outcome.refusal(named, error).id or None)
+
+
+def from_cells(cells: dict[str, Any], untyped: bool) -> dict[str, Any]:
+    """A column cannot leave a row out, so an empty cell stands for a field that was not given."""
+    fields = {}
+    for column, cell in cells.items():
+        name = column.strip().lower()
+        if cell is None or (cell == "" and name != "text"):
+            continue
+        if name == "acl" and isinstance(cell, str) and not cell.startswith("["):
+            cell = [principal.strip() for principal in re.split("[,;]", cell) if principal.strip()]
+        elif name in ("acl", "metadata") and isinstance(cell, str):
+            try:
+                cell = json.loads(cell)
+            except (ValueError, RecursionError):
+                raise InvalidInput(f"{name}: the cell is not valid JSON") from None
+        elif untyped and (name not in _FIELDS or name == "source_version"):
+            cell = _typed(cell)
+        fields[column] = cell
+    return fields
+
+
+def _typed(cell: str) -> object:
+    """Only where the value spells the cell again: 007 and 1.10 stay text."""
+    if _NUMBER.fullmatch(cell) and str(number := json.loads(cell)) == cell:
+        return number
+    return {"true": True, "false": False}.get(cell.lower(), cell)
+
+
+def _with_extras_as_metadata(record: dict[str, Any]) -> dict[str, Any]:
+    """Exports carry columns of their own. They are kept, and can be filtered on."""
+    fields: dict[str, Any] = {}
+    extras: dict[str, Any] = {}
+    for key, value in record.items():
+        name = key.strip().lower()
+        if name in _FIELDS and name not in fields and not (name == "_id" and "id" in record):
+            fields[name] = value
+        else:
+            extras[key] = value
+    if extras and isinstance(metadata := fields.get("metadata") or {}, dict):
+        fields["metadata"] = extras | metadata
+    return fields

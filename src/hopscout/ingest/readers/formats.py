@@ -1,0 +1,39 @@
+"""Which function reads which kind of file, by name, so that no library is imported before it is needed."""
+
+from dataclasses import replace
+from importlib import import_module
+from pathlib import PurePath
+
+from hopscout.ingest.readers.confinement import confined
+from hopscout.ingest.readers.reading import Extract
+from hopscout.settings import Limits
+from hopscout.text import shorten
+
+MAIL = (".eml", ".mbox")
+FORMATS = {
+    **dict.fromkeys((".txt", ".text"), "plain:text"),
+    **dict.fromkeys((".md", ".markdown"), "plain:markdown"),
+    **dict.fromkeys((".csv", ".tsv"), "plain:delimited_table"),
+    **dict.fromkeys((".jsonl", ".ndjson"), "plain:text"),
+    ".parquet": "plain:parquet_table",
+    **dict.fromkeys((".html", ".htm", ".xhtml"), "web:extract"),
+    ".pdf": "pdf.document:extract",
+    ".docx": "office.word:extract",
+    **dict.fromkeys((".pptx", ".pptm"), "office.slides:extract"),
+    **dict.fromkeys((".xlsx", ".xlsm"), "office.sheets:extract"),
+}
+_CONFINED = ("pdf.", "office.")
+
+
+def suffix(name: str) -> str:
+    return PurePath(name).suffix.lower()
+
+
+def extract(name: str, content: bytes, limits: Limits) -> Extract:
+    reader = FORMATS[suffix(name)]
+    module, function = f"{__package__}.{reader}".split(":")
+    if reader.startswith(_CONFINED):
+        found = confined(module, function, content, limits)
+    else:
+        found = getattr(import_module(module), function)(content, limits)
+    return replace(found, title=shorten(found.title, limits.title_chars) if found.title else None)

@@ -1,0 +1,140 @@
+"""Makes documents of messages and their attachments. Each fails alone."""
+
+import hashlib
+from collections import Counter
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
+from dataclasses import dataclass, replace
+from email.errors import MessageError
+from email.message import Message
+from typing import Any
+
+from hopscout.documents import DocumentInput
+from hopscout.errors import InvalidInput, LimitExceeded
+from hopscout.ingest.readers.formats import FORMATS, extract, suffix
+from hopscout.ingest.readers.mail import mime
+from hopscout.ingest.readers.mail.boilerplate import paragraphs
+from hopscout.ingest.readers.mail.heard import Heard
+from hopscout.ingest.readers.mail.trimming import Trimmed, trim
+from hopscout.ingest.readers.prose import paragraph
+from hopscout.ingest.readers.reading import Reading
+from hopscout.locations import UNSEARCHED, mark
+from hopscout.settings import Limits
+from hopscout.text import shorten
+
+_DEEPEST = 8  # messages attached to messages
+
+
+@dataclass(frozen=True)
+class _Place:
+    doc_id: str
+    where: str
+    outermost: str  # the id of the mail whose ACL holds for all that is in it
+    depth: int = 0
+
+
+def read_mail(name: str, content: bytes, limits: Limits, where: str) -> Iterator[Reading]:
+    if suffix(name) == ".eml":
+        return _Reader(limits, None).read(content, _Place(name, where, name))
+    return _read_mailbox(name, content, limits, where)
+
+
+def _read_mailbox(name: str, content: bytes, limits: Limits, where: str) -> Iterator[Reading]:
+    heard = Heard()
+    for raw in mime.split_mailbox(content):
+        with suppress(InvalidInput), _as_refusal():  # the second pass reports it
+            message = mime.parse(raw)
+            parts = _trimmed(message, mime.take_apart(message, limits)[0])
+            heard.add(paragraphs(parts.own, parts.boilerplate))
+    taken: Counter[str] = Counter()
+    for number, raw in enumerate(mime.split_mailbox(content), 1):
+        # Not by position, so that an id outlasts the deletion of an earlier message.
+        key = mime.message_id(raw) or hashlib.sha256(raw.strip()).hexdigest()[:16]
+        doc_id = f"{name}/{_untaken(key, taken)}"
+        share = len(raw) / len(content)
+        for reading in _Reader(limits, heard).read(raw, _Place(doc_id, f"{where}, message {number}", doc_id)):
+            yield replace(reading, share=share * reading.share)
+
+
+def _untaken(name: str, taken: Counter[str]) -> str:
+    taken[name] += 1
+    return name if taken[name] == 1 else f"{name} ({taken[name]})"
+
+
+@contextmanager
+def _as_refusal() -> Iterator[None]:
+    try:
+        yield
+    except RecursionError:
+        raise InvalidInput("The message is damaged: its parts nest too deep") from None
+    except (MessageError, ValueError, LookupError, TypeError) as error:
+        raise InvalidInput(f"The message is damaged ({type(error).__name__}: {shorten(str(error), 200)})") from None
+
+
+def _trimmed(message: Message, body: str) -> Trimmed:
+    return trim(body, mime.header(message, "subject"), "in-reply-to" in message)
+
+
+class _Reader:
+    """For one message, with all that is attached to it."""
+
+    def __init__(self, limits: Limits, heard: Heard | None) -> None:
+        self._limits = limits
+        self._heard = heard
+        self._room = limits.unpacked_bytes
+
+    def read(self, source: bytes | Message, place: _Place) -> Iterator[Reading]:
+        try:
+            if place.depth > _DEEPEST:
+                raise LimitExceeded(f"Messages are attached to each other more than {_DEEPEST} deep")
+            with _as_refusal():
+                message = mime.parse(source) if isinstance(source, bytes) else source
+                body, attachments = mime.take_apart(message, self._limits)
+                facts = mime.facts(message)
+                names = [mime.file_name(part) for part in attachments]
+                text = self._text(message, body, names)
+            yield self._reading(place, text, facts.get("subject"), facts)
+        except InvalidInput as error:
+            yield Reading(place.where, error=str(error), doc_id=place.doc_id)
+            return
+        taken: Counter[str] = Counter()
+        for part, name in zip(attachments, names, strict=True):
+            doc_id = f"{place.doc_id}/{_untaken(name, taken)}"
+            inner = _Place(doc_id, f"{place.where}, attachment {name}", place.outermost, place.depth + 1)
+            yield from (replace(reading, share=0) for reading in self._attachment(part, name, inner, facts))
+
+    def _text(self, message: Message, body: str, attached: list[str]) -> str:
+        lines = {name: shorten(mime.header(message, name.lower()), 120) for name in ("From", "To", "Date")}
+        lines["Attached"] = shorten(", ".join(attached), 200)
+        parts = _trimmed(message, body)
+        text = paragraphs("\n".join(f"{name}: {value}" for name, value in lines.items() if value), parts.own)
+        if only_copy := self._heard and self._heard.unheard(parts.quoted):
+            text += f"\n\n{mark('part', 'quoted')}{paragraph(only_copy)}"
+        aside = paragraphs(parts.boilerplate, parts.quoted)
+        return f"{text}\n\n{UNSEARCHED}{aside}" if aside else text
+
+    def _attachment(self, part: Message, name: str, place: _Place, facts: dict[str, Any]) -> Iterator[Reading]:
+        if suffix(name) == ".eml":
+            yield from self.read(mime.attached_message(part), place)
+        elif suffix(name) not in FORMATS:
+            yield Reading(place.where, skipped=True)
+        else:
+            try:
+                if self._room < 0:
+                    raise LimitExceeded(
+                        f"The attachments' text takes more than limits.unpacked_bytes, {self._limits.unpacked_bytes:,}"
+                    )
+                with _as_refusal():
+                    content = mime.attached_content(part)
+                found = extract(name, content, self._limits)
+                self._room -= 4 * len(found.text)
+                yield self._reading(place, found.text, found.title or name, facts)
+                if found.left_out:
+                    yield Reading(f"{place.where}, {found.left_out}", skipped=True)
+            except InvalidInput as error:
+                yield Reading(place.where, error=str(error), doc_id=place.doc_id)
+
+    def _reading(self, place: _Place, text: str, title: str | None, facts: dict[str, Any]) -> Reading:
+        metadata = {**facts, "attachment_of": place.outermost} if place.depth else facts
+        fields = {"id": place.doc_id, "text": text, "title": title, "metadata": metadata}
+        return Reading(place.where, DocumentInput.parse(fields))

@@ -1,0 +1,42 @@
+"""Spells extracted words in the one form that the chunker reads: paragraphs under Markdown headings."""
+
+import re
+from collections.abc import Iterable
+
+from hopscout.errors import LimitExceeded
+from hopscout.settings import Limits
+
+_BYTES_A_CHARACTER = 4
+_LIGATURES = dict(zip("ﬀﬁﬂﬃﬄﬅﬆ", ("ff", "fi", "fl", "ffi", "ffl", "st", "st"), strict=True))
+_INVISIBLE = dict.fromkeys([*range(9), *range(14, 32), 0xAD, 0x200B, 0xFEFF])
+_TIDY = str.maketrans({**_LIGATURES, **_INVISIBLE, "\f": "\n", "\v": "\n", "\r": None, "\xa0": " "})
+_POSES_AS_STRUCTURE = re.compile(r"^(?= {0,3}(?:#{1,6}[ \t]|```|~~~))", re.MULTILINE)
+_HEADING = re.compile(r"\s*+#{1,6} (.+)")
+
+
+def one_line(text: str) -> str:
+    return " ".join(text.translate(_TIDY).split())
+
+
+def paragraph(text: str) -> str:
+    """A line such as "# of berths" is indented, which keeps it from reading as a heading."""
+    return _POSES_AS_STRUCTURE.sub("    ", text.translate(_TIDY).strip())
+
+
+def heading(level: int, text: str) -> str:
+    name = one_line(text)
+    return f"{'#' * min(max(level, 1), 6)} {name}" if name else ""
+
+
+def opening_heading(text: str) -> str | None:
+    return found[1] if (found := _HEADING.match(text)) else None
+
+
+def joined(blocks: Iterable[str], limits: Limits, between: str = "\n\n") -> str:
+    """Counts as it goes, since a small file can repeat one long cell or label without end."""
+    kept, room = [], limits.unpacked_bytes // _BYTES_A_CHARACTER
+    for block in filter(None, blocks):
+        kept.append(block)
+        if (room := room - len(block)) < 0:
+            raise LimitExceeded(f"The file's text takes more than limits.unpacked_bytes, {limits.unpacked_bytes:,}")
+    return between.join(kept)
