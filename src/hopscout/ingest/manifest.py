@@ -11,7 +11,8 @@ from typing import Any
 
 from hopscout.documents import Metadata, Name, Strict, check_metadata
 from hopscout.errors import InvalidInput
-from hopscout.ingest.readers import Reading, corpus
+from hopscout.ingest.readers import Reading
+from hopscout.ingest.readers.corpus import from_cells
 from hopscout.ingest.readers.listing import read_bytes, read_text
 from hopscout.ingest.tables import Record, read_records
 from hopscout.settings import Limits
@@ -134,7 +135,7 @@ def _row(record: Record, kind: str) -> tuple[str, Labels]:
     if not isinstance(name := fields.pop("path", None), str) or not name.strip():
         raise InvalidInput("The row has no path")
     if kind not in (".json", ".jsonl", ".ndjson"):
-        fields = corpus.from_cells(fields, untyped=kind != ".parquet")
+        fields = from_cells(fields, untyped=kind != ".parquet")
     acl = {"acl": fields.pop("acl")} if "acl" in fields else {}
     metadata = fields.pop("metadata", None) or {}
     return _normal(name), Labels.parse(

@@ -54,7 +54,7 @@ class Ingest:
                         self._to_read.append(entry)
 
     async def store(
-        self, add: Add, on_progress: Callable[[IngestReport], object], read: Reader = read_here, at_once: int = 1
+        self, add: Add, on_progress: Callable[[IngestReport], object], at_once: int = 1, read: Reader = read_here
     ) -> None:
         report = self.report
         async with aclosing(feed(self._stamped(read), add, at_once)) as results:

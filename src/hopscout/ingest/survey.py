@@ -48,6 +48,7 @@ def survey(path: Path, source: str | None, manifest: Manifest, limits: Limits) -
         return Entry(file, folder, mount, labels, content and key_of(content, labels.fields, mount, READERS_VERSION))
 
     listing = list_files([path])
+    listing.skipped = [other for other in listing.skipped if not manifest.is_at(other)]
     entries = [entry(file) for file in listing.files if not manifest.is_at(file.path)]
     return Root(path, is_folder, folder, listing, entries)
 

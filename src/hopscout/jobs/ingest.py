@@ -86,7 +86,7 @@ class RayReader:
         return dataset.map_batches(_read, batch_size=None, fn_args=[limits], num_cpus=0.4).map_batches(
             _Embedding,
             batch_size=None,
-            fn_constructor_args=[settings, local_embedders, self.generation, ray.put(self.stored)],
+            fn_constructor_args=[settings, local_embedders, self.generation, [ray.put(self.stored)]],
             compute=ActorPoolStrategy(min_size=1, initial_size=workers, max_size=workers),
             num_cpus=ingest.cpus_per_worker / 2,
             num_gpus=ingest.gpus_per_worker,
@@ -116,12 +116,16 @@ def _read_one(position: int, file: File, absolute: Path, limits: Limits) -> Iter
 
 class _Embedding:
     def __init__(
-        self, settings: Settings, embedders: Callable[[Settings], Embedders], generation: Generation | None, stored: Any
+        self,
+        settings: Settings,
+        embedders: Callable[[Settings], Embedders],
+        generation: Generation | None,
+        stored: list[Any],
     ) -> None:
         import ray
 
         self._preparer = Preparer(embedders(settings), settings.chunking)
-        self._stored: set[str] = ray.get(stored) if isinstance(stored, ray.ObjectRef) else stored
+        self._stored: set[str] = ray.get(stored[0])  # in a list, or Ray would warn that a restart may lose it
         self._generation = generation
         self._runner = asyncio.Runner()
 

@@ -80,10 +80,10 @@ async def ingest(
         from hopscout.jobs.ingest import RayReader
 
         reader = await portal.arun(RayReader.for_collection(backend, collection, settings, ray_address))
-        await run.store(add, on_progress, reader.read, settings.ingest.writes_at_once)
+        await run.store(add, on_progress, settings.ingest.writes_at_once, reader.read)
         run.report.nodes = dict(reader.documents_by_node)
     else:
-        await run.store(add, on_progress)
+        await run.store(add, on_progress, settings.ingest.writes_at_once)
     if sync:
         await run.remove_missing(prune, force)
     return run.report
