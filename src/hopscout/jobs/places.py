@@ -101,10 +101,13 @@ class Place:
                 self._system.delete_file(self.path)
 
     def make_folder(self) -> None:
-        """Buckets have no need of folders, and are never created."""
-        if not self.remote:
-            with self.failures():
-                Path(self.path).parent.mkdir(parents=True, exist_ok=True)
+        with self.failures():
+            self._system.create_dir(self.path)
+
+    def delete_folder(self) -> None:
+        with self.failures():
+            if self._system.get_file_info(self.path).type == fs.FileType.Directory:
+                self._system.delete_dir(self.path)
 
     def children(self) -> list["Place"]:
         with self.failures():

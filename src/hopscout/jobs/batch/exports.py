@@ -54,10 +54,11 @@ def _passed_columns(rows: Iterator[Row]) -> dict[str, Any]:
         for name, value in row.items():
             if name not in OWN_COLUMNS:
                 kinds[name] |= set() if value is None else {_kind(value)}
-    return {
-        name: float if found == {int, float} else found.pop() if len(found) == 1 else str
-        for name, found in kinds.items()
-    }
+    return {name: _common(found) for name, found in kinds.items()}
+
+
+def _common(kinds: set[Any]) -> Any:
+    return kinds.pop() if len(kinds) == 1 else float if kinds == {int, float} else str
 
 
 def _kind(value: object) -> Any:

@@ -67,6 +67,7 @@ class Journal:
 
     @contextmanager
     def _in_parts(self) -> Iterator[Append]:
+        self._parts.make_folder()
         waiting: list[str] = []
         ended = threading.Event()
 
@@ -95,8 +96,7 @@ class Journal:
         return ([self.place] if self.place.size() else []) + (self._parts.children() if self.place.remote else [])
 
     def _delete_parts(self) -> None:
-        if self.place.remote and (parts := self._parts.children()):
-            for part in parts:  # oldest first, so that whatever a crash leaves is still the newest
+        if self.place.remote:
+            for part in self._parts.children():  # oldest first, so that whatever a crash leaves is still the newest
                 part.delete()
-            with self._parts.failures():
-                self.place.remote.delete_dir(self._parts.path)
+            self._parts.delete_folder()

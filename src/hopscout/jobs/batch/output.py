@@ -5,6 +5,7 @@ import logging
 from collections.abc import Iterator
 from contextlib import contextmanager
 from datetime import UTC, datetime
+from pathlib import Path
 from typing import Any
 
 from filelock import FileLock, Timeout
@@ -38,11 +39,11 @@ class Output:
     @contextmanager
     def locked(self) -> Iterator[None]:
         self.place.size()  # refuses a folder or a device
-        self.place.make_folder()
         if self.place.remote:
             yield
             return
         with self.place.failures():
+            Path(self.place.path).parent.mkdir(parents=True, exist_ok=True)
             try:
                 lock = FileLock(self.place.path + ".lock", blocking=False).acquire()
             except Timeout:

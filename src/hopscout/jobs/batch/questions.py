@@ -52,12 +52,13 @@ def _records(suffix: str, content: bytes, limits: Limits) -> Iterable[Record]:
     paired = all(_ID_AND_QUERY.fullmatch(line) for _, line in numbered_lines(text))  # as TREC's topics come
     if suffix == ".tsv" and not paired:
         return table(suffix)
-    return (
-        _record(
-            f"line {number}", dict(zip(("id", "query"), line.split("\t"), strict=False)) if paired else {"query": line}
-        )
-        for number, line in numbered_lines(text)
-    )
+    return _lines(text, paired)
+
+
+def _lines(text: str, paired: bool) -> Iterator[Record]:
+    for number, line in numbered_lines(text):
+        id, query = line.split("\t")[:2] if paired else (None, line)
+        yield Record(f"line {number}", {"id": id, "query": query} if paired else {"query": query})
 
 
 def _json_list(text: str) -> Iterator[Record]:
@@ -66,11 +67,7 @@ def _json_list(text: str) -> Iterator[Record]:
     except (ValueError, RecursionError) as error:
         raise InvalidInput(f"Broken JSON: {error}") from None
     for number, item in enumerate(items, 1):
-        yield _record(f"item {number}", item if isinstance(item, dict) else {"query": item})
-
-
-def _record(where: str, fields: Row) -> Record:
-    return Record(where, fields, None, 0)
+        yield Record(f"item {number}", item if isinstance(item, dict) else {"query": item})
 
 
 def _questions(records: Iterable[Record]) -> Iterator[tuple[str, Question]]:

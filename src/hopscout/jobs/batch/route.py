@@ -10,6 +10,7 @@ from hopscout.errors import RateLimited
 from hopscout.results import Provenance
 from hopscout.sdk import portal
 from hopscout.sdk.backend import Backend
+from hopscout.sdk.connection import Connection
 from hopscout.sdk.http import HttpBackend
 from hopscout.settings import Settings
 from hopscout.settings.values import is_loopback
@@ -31,7 +32,7 @@ class Route:
     async def connect(self, timeout_s: float) -> tuple[Backend, Callable[[], Awaitable[None]]]:
         """A backend, and what closes it."""
         if self.url:
-            http = HttpBackend(self.url, self.key, timeout_s)
+            http = HttpBackend(Connection(self.url, self.key, timeout_s))
             return http, http.close
         from hopscout.assembly import InProcess
 

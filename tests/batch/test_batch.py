@@ -1,0 +1,192 @@
+import json
+from pathlib import Path
+
+import httpx
+import pyarrow.parquet as pq
+import pytest
+from filelock import FileLock
+from pyarrow import fs
+
+from hopscout import SearchAgent, Settings
+from hopscout.errors import Overloaded, QuotaExceeded, RateLimited, Unavailable
+from hopscout.jobs.batch import journal
+from hopscout.jobs.batch.route import open_route
+from hopscout.jobs.places import Place
+from hopscout.service import Service
+from tests.batch.conftest import QUESTIONS, found, read_lines, write_lines
+from tests.faces.conftest import serving
+from tests.standins.batching import LoadedReranker
+
+
+def fail(monkeypatch, owner, method, next_error):
+    """The method raises whatever `next_error` gives for its arguments, and works where that is None."""
+    working = getattr(owner, method)
+
+    async def failing(self, *arguments):
+        if error := next_error(*arguments):
+            raise error
+        return await working(self, *arguments)
+
+    monkeypatch.setattr(owner, method, failing)
+
+
+def test_each_row_is_the_result_of_a_search_with_its_id_in_the_order_asked(batch):
+    run = batch("--top-k", 2)
+    assert (run.status, run.out) == (0, "3 of 3 questions, in out.jsonl\n") and "33%" in run.err
+    rows = read_lines("out.jsonl")
+    assert [row["id"] for row in rows] == ["a", "b", "c"]
+    with SearchAgent() as agent:
+        for question, row in zip(QUESTIONS, rows, strict=True):
+            result = agent.search(question["query"], "port", top_k=2).model_dump(mode="json")
+            assert row["sources"] == result["sources"] != [] and row.keys() == result.keys() | {"id", "query"}
+    record = json.loads(Path("out.jsonl.run.json").read_text())
+    assert record["produced_by"]["collections"]["port"]["embedder"]["model"] == "hash"
+    assert record["produced_by"]["settings"]["policy"]["kind"] == "scout" and record["rows"] == {"ok": 3}
+
+
+def test_a_row_brings_its_own_filter_and_principals(batch):
+    questions = [
+        {"id": 1, "query": "ferry", "filter": {"year": 1950}},
+        {"id": 2, "query": "secret wages", "principals": ["hr"]},
+        {"id": 3, "query": "secret wages"},
+    ]
+    write_lines("q.jsonl", questions)
+    assert batch("--top-k", 9, "--filter", '{"year": {"$ne": 2020}}').status == 0
+    assert [set(found(row)) for row in read_lines("out.jsonl")] == [
+        {"old ferry"},
+        {"wages", "old ferry"},
+        {"old ferry"},
+    ]
+
+
+def test_bad_rows_are_named_and_the_others_answered_and_a_mended_row_is_asked_alone(batch, asked):
+    bad = [{"id": "a", "query": "again"}, {"id": "d"}, {"id": "e", "query": "x", "filter": {"year": {"$near": 1}}}]
+    write_lines("q.jsonl", [*QUESTIONS, *bad, "text"])
+    for _ in range(2):
+        run = batch()
+        assert run.status == 1 and "3 of" not in run.out and "4 failed" in run.out
+        assert all(f"q.jsonl, line {number}: " in run.err for number in (4, 5, 6, 7))
+        rows = read_lines("out.jsonl")
+        assert [row["id"] for row in rows] == ["a", "b", "c", None, "d", "e", None]
+        assert all("sources" not in row and row["error"]["code"] == "invalid_input" for row in rows[3:])
+    write_lines("q.jsonl", [*QUESTIONS, {"id": "e", "query": "x"}])
+    assert (batch().status, asked) == (0, ["e"])
+
+
+def test_a_resumed_batch_asks_only_what_is_missing_or_cut_short(batch, asked):
+    batch()
+    a, b, c = Path("out.jsonl").read_text().splitlines(keepends=True)
+    Path("out.jsonl").write_text(c + b[:40])
+    assert (batch().status, asked) == (0, ["a", "b"])
+    rows = read_lines("out.jsonl")
+    assert [row["sources"] for row in rows] == [json.loads(line)["sources"] for line in (a, b, c)]
+    assert "Nothing was left" in batch().err and asked == [] and read_lines("out.jsonl") == rows
+
+
+@pytest.mark.parametrize("change", ["request.effort", "search.rerank_depth", "port.generation", "other questions"])
+def test_it_refuses_to_resume_under_anything_else(batch, asked, monkeypatch, change):
+    batch()
+    before, options = Path("out.jsonl").read_bytes(), ["--effort", "fast"] * (change == "request.effort")
+    if change == "search.rerank_depth":
+        monkeypatch.setenv("HOPSCOUT_SEARCH__RERANK_DEPTH", "7")
+    elif change == "port.generation":
+        with SearchAgent() as agent:
+            agent.drop("port")
+            agent.add([{"id": "new", "text": "A ferry."}], "port")
+    elif change == "other questions":
+        write_lines("q.jsonl", [{"id": "a", "query": "something else"}, *QUESTIONS[1:]])
+    run = batch(*options)
+    assert run.status == 2 and change in run.err and Path("out.jsonl").read_bytes() == before
+    assert (batch(*options, "--overwrite").status, asked) == (0, ["a", "b", "c"])
+
+
+def test_it_says_when_documents_came_or_went_since(batch):
+    batch()
+    with SearchAgent() as agent:
+        agent.delete("light", "port")
+    assert "There were 3 documents" in batch().err
+
+
+def test_it_harms_no_file_that_is_not_its_own(batch):
+    Path("notes.jsonl").write_text("mine")
+    assert batch(output="notes.jsonl").status == batch("--overwrite", output="q.jsonl").status == 2
+    assert Path("notes.jsonl").read_text() == "mine" and read_lines("q.jsonl") == QUESTIONS
+    with FileLock("out.jsonl.lock"):
+        assert "Another batch" in batch().err
+
+
+@pytest.mark.parametrize("options", [["--top-k", 999], ["--filter", '{"a": {"$x": 1}}'], ["--answer"], ["-c", "no"]])
+def test_what_would_fail_every_row_is_refused_first(batch, asked, options):
+    assert batch(*options).status and asked == [] and not Path("out.jsonl").exists()
+
+
+def test_it_waits_for_a_stage_where_a_search_would_degrade(batch, monkeypatch):
+    outage = [Unavailable("Down")] * 9
+    fail(monkeypatch, LoadedReranker, "score", lambda pairs: outage and outage.pop())
+    assert batch().status == 0
+    assert outage == [] and [row["degraded"] for row in read_lines("out.jsonl")] == [[]] * 3
+
+
+def test_a_stage_that_stays_down_leaves_rows_that_retry_failed_redoes(batch, asked, monkeypatch):
+    with monkeypatch.context() as outage:
+        fail(outage, LoadedReranker, "score", lambda pairs: "lighthouse" in pairs[0][0] and Unavailable("Down"))
+        fail(outage, Service, "search", lambda names, request: request.query == "sank" and Unavailable("No text"))
+        run = batch("--patience", 0.05, "--effort", "fast")
+    assert run.status == 1 and "1 failed, 1 degraded" in run.out and "line 3: No text" in run.err
+    assert (batch("--effort", "fast").status, asked) == (1, [])
+    assert (batch("--effort", "fast", "--retry-failed").status, asked) == (0, ["b", "c"])
+    assert [(row["id"], row["degraded"]) for row in read_lines("out.jsonl")] == [("a", []), ("b", []), ("c", [])]
+
+
+def test_a_busy_service_is_waited_out_at_batch_priority_and_a_spent_quota_stops_it(batch, asked, monkeypatch):
+    refusals, priorities, spent = [RateLimited("Slow down", 0), Overloaded("Full")], set(), {"ferry sails"}
+
+    def refusal(names, request):
+        priorities.add(request.priority)
+        return QuotaExceeded("No tokens left") if request.query in spent else refusals and refusals.pop()
+
+    fail(monkeypatch, Service, "search", refusal)
+    with serving(Settings.load()) as url:
+        run = batch("--url", url, "--patience", 0)
+        assert run.status == 1 and "No tokens left" in run.err and "Stopped after 2 of 3" in run.err
+        spent.clear()
+        assert (batch("--url", url).status, asked) == (0, ["a"])
+    assert refusals == [] and priorities == {"batch"}
+
+
+def test_the_owners_port_serves_only_its_workers(batch):
+    with open_route(Settings.load(), None) as route:
+        reply = httpx.post(f"{route.url}/v1/search", json={"query": "x", "collections": ["port"]}, trust_env=False)
+    assert reply.status_code == 401
+
+
+def test_parquet_has_typed_columns_and_a_trec_run_ranks_documents(batch, asked):
+    extras = [{"n": 1, "mixed": "x", "tags": ["t"]}, {"n": 2.5, "mixed": {"k": 1}}, {"query": None}]
+    write_lines("q.jsonl", [question | extra for question, extra in zip(QUESTIONS, extras, strict=True)])
+    for output in ("out.parquet", "out.trec"):
+        batch("--top-k", 2, "--effort", "fast", output=output)
+    a, b, c = pq.read_table("out.parquet").to_pylist()
+    assert found(a) == ["ferry", "old ferry"] and json.loads(a["sources"][0]["metadata"]) == {"year": 2020}
+    assert (a["tags"], b["n"], b["mixed"], c["sources"]) == (["t"], 2.5, '{"k": 1}', None) and c["error"]["message"]
+    lines = Path("out.trec").read_text().splitlines()
+    assert lines[:2] == ["a Q0 ferry 1 1.000000 hopscout", "a Q0 old%20ferry 2 0.500000 hopscout"]
+    batch("--top-k", 2, "--effort", "fast", output="out.trec")
+    assert asked == []
+    Path("out.trec").unlink()
+    batch(output="out.trec")
+    assert asked == ["a", "b"]
+
+
+def test_in_object_storage_rows_are_kept_as_parts_until_the_end(batch, asked, monkeypatch):
+    """pyarrow's in-memory file system stands in for a bucket."""
+    bucket, at = fs._MockFileSystem(), Place.at
+    bucket.create_dir("bucket")
+    place = Place("s3://bucket/out.jsonl", "bucket/out.jsonl", bucket)
+    monkeypatch.setattr(Place, "at", lambda given: place if given == place.name else at(given))
+    with monkeypatch.context() as outage:
+        fail(outage, Service, "search", lambda names, request: "sails" in request.query and QuotaExceeded("Spent"))
+        assert batch(output=place.name).status == 1
+    assert place.size() == 0 and {row["id"] for row in journal.Journal(place).rows()} == {"b", "c"}
+    assert (batch(output=place.name).status, asked) == (0, ["a"])
+    assert [json.loads(line)["id"] for line in place.read().splitlines()] == ["a", "b", "c"]
+    assert (place + ".parts").children() == []
