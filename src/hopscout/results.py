@@ -50,7 +50,8 @@ class Source(BaseModel):
     title: str
     section: list[str] = Field(description="The headings above it, in a document of several chunks.")
     location: Location = Field(
-        default_factory=dict, description='Where it stood in its file: {"page": 3}, {"slide": 2} or {"sheet": "Costs"}.'
+        default_factory=dict,
+        description='Where it stood in its file: {"page": 3}, {"slide": 2}, {"sheet": "Costs"} or {"part": "quoted"}.',
     )
     text: str
     start: int
