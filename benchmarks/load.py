@@ -6,6 +6,7 @@ python -m benchmarks.load http://127.0.0.1:8000 QUERIES.jsonl -c NAME --rate 2 -
 import argparse
 import asyncio
 import json
+import os
 import time
 from collections import Counter
 from collections.abc import Callable
@@ -42,6 +43,7 @@ async def generate(
     seconds: float,
     timeout_s: float = 90,
     stop: asyncio.Event | None = None,
+    headers: dict[str, str] | None = None,
 ) -> list[Reply]:
     if not is_loopback(urlsplit(url).hostname or ""):
         raise ValueError("The load generator aims at this machine only: use 127.0.0.1")
@@ -67,7 +69,7 @@ async def generate(
         return Reply(number, due, time.monotonic() - due, status, body)
 
     connector, timeout = aiohttp.TCPConnector(limit=0), aiohttp.ClientTimeout(total=timeout_s)
-    async with aiohttp.ClientSession(url, connector=connector, timeout=timeout) as session:
+    async with aiohttp.ClientSession(url, connector=connector, timeout=timeout, headers=headers) as session:
         began, sent = time.monotonic(), []
         for number in range(round(rate * seconds)):
             due = began + number / rate
@@ -120,8 +122,9 @@ def main() -> None:
     parser.add_argument("--seconds", type=float, default=30)
     arguments = parser.parse_args()
     request = searches(arguments.queries, arguments.collection, arguments.effort)
+    headers = {"Authorization": f"Bearer {key}"} if (key := os.environ.get("HOPSCOUT_API_KEY")) else None
     try:
-        replies = asyncio.run(generate(arguments.url, request, arguments.rate, arguments.seconds))
+        replies = asyncio.run(generate(arguments.url, request, arguments.rate, arguments.seconds, headers=headers))
     except ValueError as error:
         parser.error(str(error))
     print(json.dumps(summarize(replies, arguments.seconds)))
