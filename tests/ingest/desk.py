@@ -41,8 +41,8 @@ class Desk:
         self.embedders = HashEmbedders()
         self.writer = Writer(text, vectors, self.embedders, CHUNKING)
 
-    def another_writer(self) -> Writer:
-        return Writer(self.text, self.vectors, self.embedders, CHUNKING)
+    def another_writer(self, embedders=None, chunking=CHUNKING) -> Writer:
+        return Writer(self.text, self.vectors, embedders or self.embedders, chunking)
 
     async def add(self, *records: dict, writer: Writer | None = None) -> list[str]:
         documents = [DocumentInput.parse(record) for record in records]
@@ -77,10 +77,14 @@ class Desk:
 
     async def assert_gone(self, generation: Generation) -> None:
         assert await self.text.generations(self.tenant) == []
+        assert await self.text.intents(before=float("inf")) == []
+        await self.assert_erased(generation)
+
+    async def assert_erased(self, generation: Generation) -> None:
         assert await self.text.list_heads(Scope.for_writer(generation), None, 1) == []
+        assert await self.text.list_tombstones(generation, None, 1) == []
         assert await self.dense("anything", generation=generation) == []
         assert not self.holds(generation)
-        assert await self.text.intents(before=float("inf")) == []
 
     def rows(self, generation: Generation) -> int:
         """Counted beneath the protocol, which would hide leftovers."""

@@ -14,8 +14,8 @@ class ServerDesk(Desk):
         self._settings, self._opened = (text, vectors), []
         super().__init__(None, *self._connect(), tenant=tenant or new_id())
 
-    def another_writer(self) -> Writer:
-        return Writer(*self._connect(), self.embedders, CHUNKING)
+    def another_writer(self, embedders=None, chunking=CHUNKING) -> Writer:
+        return Writer(*self._connect(), embedders or self.embedders, chunking)
 
     def rows(self, generation: Generation) -> int:
         text, query = self._settings[0], {"query": {"term": {"generation": generation.id}}}

@@ -79,21 +79,19 @@ class Shelf:
         asked, wanted = ids(*stored), set(ids(*expected))
         assert set(await self.dense(scope, word)) == wanted
         assert set(await self.vectors.vectors(scope, asked)) == wanted
+        assert await self.text.counts(scope, [word]) == [len(wanted)]
         await self.assert_text_reads(scope, word, stored, expected)
 
     async def assert_text_reads(self, scope, word, stored, expected):
         asked, wanted = ids(*stored), set(ids(*expected))
-        holders = (await self.text.holders(scope, [word], 1000))[word]
         chunk_reads = {
             "search": await self.text.search(scope, word, 1000, EVERYTHING),
             "grep": (await self.text.grep(scope, word, 1000, 60)).chunks,
-            "holders": holders.chunks,
+            "holding": await self.text.holding(scope, {word: 1.0}, [word], word, 1000),
             "chunks": await self.text.chunks(scope, asked),
         }
         for read, chunks in chunk_reads.items():
             assert {chunk.id for chunk in chunks} == wanted, read
-        assert holders.count == len(wanted)
-        assert {chunk.id for chunk in holders.titled} <= wanted
         versions = {head.version for head in expected}
         assert {head.version for head in await self.text.heads(scope, [h.doc_id for h in stored])} == versions
         assert {head.version for head in await self.text.list_heads(scope, None, 1000)} == versions

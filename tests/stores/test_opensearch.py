@@ -85,8 +85,8 @@ async def test_the_reads_of_one_turn_take_two_round_trips(notes, relay):
     relay.requests.clear()
     found = await asyncio.gather(*(notes.keyword(scope, word) for word in ("table", "ferry", "absent")))
     assert found == [ids(head)[:1], ids(head)[1:], []]
-    await notes.text.holders(scope, ["tide", "table", "ferry"], 1)
-    assert [request.path for request in relay.requests] == ["/_msearch"] * 4
+    assert await notes.text.counts(scope, ["tide", "table", "absent"]) == [2, 1, 0]
+    assert [request.path for request in relay.requests] == ["/_msearch"] * 3
 
 
 async def test_a_tenant_gets_its_own_indexes_for_new_collections_and_keeps_the_old(settings, notes):

@@ -75,7 +75,7 @@ async def test_a_question_is_words_and_never_syntax(shelf, passage, question):
 async def test_a_question_without_words_finds_nothing(shelf):
     await shelf.put(shelf.head("a", "tide ?!"))
     assert await shelf.keyword(shelf.scope(), "?! *") == []
-    assert (await shelf.text.holders(shelf.scope(), ["?!"], 5))["?!"].count == 0
+    assert await shelf.text.counts(shelf.scope(), ["?!"]) == [0]
 
 
 @text_only
@@ -93,15 +93,15 @@ async def test_a_title_finds_each_of_its_chunks(shelf):
 
 
 @text_only
-async def test_holders_count_a_phrase_and_find_the_document_that_it_names(shelf):
+async def test_a_phrase_is_counted_and_leads_to_its_holders_and_the_document_that_it_names(shelf):
     named = shelf.head("ship", "Built in 1994.", title="North Star (ferry)")
     mention = shelf.head("route", "The north star sails daily.")
     await shelf.put(named, mention, shelf.head("sky", "A star in the north."))
-    found = await shelf.text.holders(shelf.scope(), ["North Star", "north", "south"], 2)
-    assert found["North Star"].chunks == (*mention.chunks(), *named.chunks())
-    assert found["North Star"].titled == tuple(named.chunks())
-    assert (found["north"].count, found["north"].chunks, found["north"].titled) == (3, (), ())
-    assert found["south"].count == 0
+    text, scope = shelf.text, shelf.scope()
+    assert await text.counts(scope, ["", "North Star", "north", "south"]) == [3, 2, 3, 0]
+    assert await text.holding(scope, {"North Star": 1.0}, [], "sails daily", 5) == [*mention.chunks(), *named.chunks()]
+    assert await text.holding(scope, {"North Star": 1.0}, [], "built 1994", 1) == named.chunks()
+    assert await text.holding(scope, {"south": 1.0}, ["North Star"], "sails", 5) == named.chunks()
 
 
 async def test_one_write_takes_1500_wide_vectors(shelf):

@@ -97,7 +97,8 @@ async def test_what_is_out_of_reach_does_not_use_up_the_top_k(shelf, barrier):
     if selection == EVERYTHING:
         matches = await shelf.text.grep(scope, "tide", 1, 60)
         assert (list(matches.chunks), matches.more) == (wanted.chunks(), False)
-        assert (await shelf.text.holders(scope, ["tide"], 1))["tide"].count == 1
+        assert await shelf.text.counts(scope, ["", "tide"]) == [1, 1]
+        assert await shelf.text.holding(scope, {"tide": 1.0}, [], "tide", 1) == wanted.chunks()
         assert [head.doc_id for head in await shelf.text.list_heads(scope, None, 1)] == ["z"]
 
 

@@ -45,8 +45,7 @@ async def test_orphans_do_not_use_up_the_top_k(shelf):
     assert await shelf.keyword(scope, "tide", 2) == ids(*live)
     matches = await shelf.text.grep(scope, "tide", 2, 60)
     assert (matches.chunks, matches.more) == (chunks, False)
-    holders = (await shelf.text.holders(scope, ["tide"], 2))["tide"]
-    assert (holders.count, holders.chunks, holders.titled) == (2, chunks, chunks)
+    assert await shelf.text.holding(scope, {"tide": 1.0}, ["tide"], "tide", 2) == list(chunks)
 
 
 @text_only
@@ -172,4 +171,4 @@ async def test_a_chunk_keeps_its_section_and_is_found_by_it(shelf):
     scope, second = shelf.scope(), head.chunks()[1]
     assert await shelf.text.heads(scope, ["a"]) == [head]
     assert await shelf.text.search(scope, "heron", 5, Selection()) == [second]
-    assert (await shelf.text.holders(scope, ["Heron"], 5))["Heron"].titled == (second,)
+    assert await shelf.text.holding(scope, {}, ["Heron"], "", 5) == [second]

@@ -21,6 +21,4 @@ def reindex(
         print_json(done.model_dump())
     else:
         documents = counted(done.documents, "document")
-        out.print(
-            line(f"{collection}: {documents}, embedded by {done.embedder} in chunks of {done.chunk_tokens} tokens")
-        )
+        out.print(line(f"{collection}: {documents}, by {done.embedder}, in chunks of {done.chunk_tokens} tokens"))

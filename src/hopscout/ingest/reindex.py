@@ -79,12 +79,12 @@ class Reindexer:
 
     async def _announce(self, generation: Generation, new: Generation) -> Generation:
         """From here on, writes leave notes. An earlier build may have crashed, and nobody can tell, so it gives way."""
-        while (entry := await self._succession.writable(generation)).successor != new:
+        while True:
+            entry = await self._succession.writable(generation)
             if entry.successor:
                 await self._committer.release(entry.successor)
-            else:
-                await self._text.amend_generation(entry, replace(entry, successor=new))
-        return replace(entry, successor=None, retired=())
+            elif await self._text.amend_generation(entry, replace(entry, successor=new)):
+                return replace(entry, retired=())
 
     async def _copy_all(self, old: Generation, new: Generation) -> None:
         async def heads(after: str | None) -> list[str]:
@@ -132,10 +132,11 @@ class Reindexer:
             await self._committer.hold(old)
             if (entry := await self._succession.entry(new)) is None:
                 raise CollectionNotFound
+            if entry.successor != new:  # the last try switched, though its reply was lost
+                return
             sealed = replace(entry, sealed_until=time.time() + seal_s)
             if await self._text.amend_generation(entry, sealed):
                 await self._catch_up(old, new)
-                await self._text.amend_generation(sealed, replace(new, retired=(*entry.retired, old)))
-            if await self._succession.entry(new) == new:
-                return
+                if await self._text.amend_generation(sealed, replace(new, retired=(*entry.retired, old))):
+                    return
         raise Unavailable(f"Writes to {old.name!r} came faster than the reindex could follow; it was not switched")

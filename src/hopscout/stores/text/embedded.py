@@ -6,7 +6,9 @@ import threading
 from collections.abc import Iterator, Sequence
 from itertools import islice
 from pathlib import Path
+from weakref import WeakValueDictionary
 
+from cachetools import LRUCache
 from tantivy import Query
 
 from hopscout.errors import StorageError
@@ -27,6 +29,7 @@ from hopscout.stores.text.tantivy_index import (
 )
 from hopscout.stores.threads import in_thread
 
+_OPEN_INDEXES = 128  # each holds a thread and its files' mappings
 _Targets = list[tuple[ChunkIndex, Query]]  # each index in scope, with the query for what is visible in it
 
 
@@ -35,12 +38,15 @@ class EmbeddedTextStore(CheckedReads[Row]):
         folder.mkdir(parents=True, exist_ok=True)
         self._folder = folder
         self._ledger = Ledger(folder / "ledger.sqlite")
-        self._indexes: dict[str, ChunkIndex] = {}
+        # Weak, so that an index in use is never opened twice: its lock and its reader must be the only ones.
+        self._indexes: WeakValueDictionary[str, ChunkIndex] = WeakValueDictionary()
+        self._kept_open: LRUCache[str, ChunkIndex] = LRUCache(_OPEN_INDEXES)
         self._lock = threading.Lock()
 
     def close(self) -> None:
         self._ledger.close()
         self._indexes.clear()
+        self._kept_open.clear()
 
     async def aclose(self) -> None:
         self.close()
@@ -62,6 +68,7 @@ class EmbeddedTextStore(CheckedReads[Row]):
         self._ledger.drop_generation(generation.id)
         with self._lock:
             index = self._indexes.pop(generation.id, None)
+            self._kept_open.pop(generation.id, None)
         with index.write_lock if index else threading.Lock():
             shutil.rmtree(self._folder / generation.id, ignore_errors=True)
 
@@ -177,9 +184,12 @@ class EmbeddedTextStore(CheckedReads[Row]):
 
     def _index(self, generation: Generation) -> ChunkIndex | None:
         with self._lock:
-            if generation.id not in self._indexes and self._ledger.has(generation):
-                self._indexes[generation.id] = ChunkIndex(generation.id, self._folder / generation.id)
-            return self._indexes.get(generation.id)
+            index = self._indexes.get(generation.id)
+            if index is None and self._ledger.has(generation):
+                index = self._indexes[generation.id] = ChunkIndex(generation.id, self._folder / generation.id)
+            if index:
+                self._kept_open[generation.id] = index
+            return index
 
 
 def _by_score(targets: _Targets, query: Query, most: int) -> Found[Row]:

@@ -1,0 +1,65 @@
+"""What each release stored opens whole, and takes writes. write_stores.py makes the fixtures."""
+
+import json
+import tarfile
+import time
+from contextlib import AsyncExitStack, aclosing
+from pathlib import Path
+
+import pytest
+
+from hopscout.documents import DocumentPatch
+from hopscout.filters import parse_filter
+from hopscout.records import Selection
+from hopscout.scope import Caller, Scope
+from hopscout.settings import Limits
+from hopscout.stores.folder import DataFolder
+from hopscout.stores.text.opensearch.cluster import Cluster
+from hopscout.stores.text.opensearch.store import OpenSearchTextStore
+from tests.ingest.desk import Desk, embedded_stores
+from tests.released.write_stores import DOCUMENTS, PREFIX
+from tests.stores import servers
+
+
+async def replayed(folder: Path, stack: AsyncExitStack) -> OpenSearchTextStore:
+    settings = stack.enter_context(servers.opensearch())
+    writes = json.loads((folder / "opensearch.json").read_text().replace(PREFIX, settings.prefix))
+    async with aclosing(Cluster(settings)) as cluster:
+        for method, path, params, body in writes:
+            assert not (await cluster.request(method, path, body, write=True, **params)).get("errors")
+    return await stack.enter_async_context(aclosing(OpenSearchTextStore(settings)))
+
+
+@pytest.mark.parametrize("store", ["embedded", "opensearch"])
+@pytest.mark.parametrize("fixture", sorted(Path(__file__).parent.glob("stores-*.tar.xz")), ids=lambda path: path.name)
+async def test_a_releases_data_opens_whole_and_takes_writes(fixture, store, tmp_path):
+    with tarfile.open(fixture) as archive:
+        archive.extractall(tmp_path, filter="data")
+    async with AsyncExitStack() as stack:
+        stack.callback(DataFolder(tmp_path).release)
+        text, vectors = stack.enter_context(embedded_stores(tmp_path))
+        desk = Desk(tmp_path, text if store == "embedded" else await replayed(tmp_path, stack), vectors)
+        await desk.writer.committer.sweep(dead_before=time.time())
+        generation, heads = await desk.generation(), await desk.heads()
+
+        assert {doc_id: head.text for doc_id, head in heads.items()} == {d["id"]: d["text"] for d in DOCUMENTS}
+        assert heads["log"].sections == (("Spring",), ("Spring",), ("Autumn",))
+        assert sorted(await desk.dense("anything")) == sorted(c.id for head in heads.values() for c in head.chunks())
+        assert await desk.keyword("geese") == await desk.dense("autumn geese", 1) == [heads["log"].chunks()[2].id]
+        recent = parse_filter({"year": {"$gte": 2020}, "tags": "pay"}, Limits())
+        for principal, expected in [("ann", heads["pay/2024"].chunks()), ("bob", [])]:
+            scope = Scope(Caller(principals=frozenset([principal])), (generation,), recent)
+            assert await desk.text.search(scope, "wages", 9, Selection()) == expected
+            assert list((await desk.text.grep(scope, "pilot", 9, 60)).chunks) == expected
+            assert await vectors.nearest(scope, [1.0] * 256, 9, Selection()) == [chunk.id for chunk in expected]
+
+        assert await desk.add(*({**d, "source_version": 2} for d in DOCUMENTS)) == ["unchanged"] * 3
+        assert (await desk.writer.update(generation, "log", DocumentPatch(acl=[]))).status == "replaced"
+        assert desk.embedders.passages_embedded == 0
+        await desk.writer.delete(generation, ["київ"])
+        assert (await desk.writer.reindex(generation)).documents == 2
+        assert await desk.add({**DOCUMENTS[2], "source_version": 1}, {"id": "new", "text": "geese"}) == [
+            "stale",
+            "created",
+        ]
+        assert len(await desk.keyword("geese")) == 2
