@@ -8,7 +8,7 @@ from pathlib import Path
 
 import pytest
 
-from hopscout import Settings
+from hopscout import Client, Settings
 from hopscout.stores.folder import DataFolder
 from hopscout.tenancy.file import read_tenants
 from hopscout.tenancy.keys import create_key, identify_key
@@ -105,6 +105,16 @@ def served_folder(settings):
         folder.announce(url)
         yield
         folder.release()
+
+
+def test_deleting_a_tenant_through_a_service_with_no_authentication_erases_nothing(cli, file, monkeypatch):
+    monkeypatch.setattr("hopscout.assembly.LocalEmbedders", lambda *settings: HashEmbedders())
+    key = create_key(file, "acme")
+    with serving(Settings.load(auth={"tenants_file": None})) as url, Client(url) as client:
+        client.add([{"id": "tide", "text": "The tide turns at six."}])
+        assert "nothing was deleted" in cli("tenants", "delete", "acme", "--yes", "--url", url).err
+        assert client.read("tide").id == "tide"
+    assert identify_key(key, read_tenants(file)).caller.tenant == "acme"
 
 
 @pytest.mark.parametrize("served", [False, True])

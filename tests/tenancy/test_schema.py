@@ -58,7 +58,9 @@ def fuzz(http, cases, statuses):
 @pytest.mark.slow
 def test_no_request_gets_a_500(http):
     statuses = Counter()
-    for operation in schemathesis.openapi.from_url(str(http.base_url.join("/openapi.json"))).get_all_operations():
+    schema = schemathesis.openapi.from_url(str(http.base_url.join("/openapi.json")))
+    schema.config.generation.update(with_security_parameters=False)  # or a wrong request is just one with no key
+    for operation in schema.get_all_operations():
         before = statuses.total()
         for mode in GenerationMode:
             fuzz(http, operation.ok().as_strategy(generation_mode=mode), statuses)

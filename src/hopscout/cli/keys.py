@@ -9,10 +9,10 @@ import typer
 
 from hopscout.cli.options import AsJson, Config, Url, connect, load_settings
 from hopscout.cli.terminal import counted, err, line, out, print_json
-from hopscout.errors import ConfigError, InvalidInput
+from hopscout.errors import ConfigError, InvalidInput, NotFound
 from hopscout.tenancy.file import read_tenants
 from hopscout.tenancy.identity import Role
-from hopscout.tenancy.keys import create_key, remove_tenant, revoke_all_keys, revoke_key
+from hopscout.tenancy.keys import create_key, remove_tenant, revoke_key, revoke_other_keys
 
 keys = typer.Typer(no_args_is_help=True, rich_markup_mode=None, help="Create, list and revoke API keys.")
 tenants = typer.Typer(no_args_is_help=True, rich_markup_mode=None, help="Delete a tenant.")
@@ -55,7 +55,7 @@ def list_keys(
     width = max((len(owner) for owner, _ in found), default=0)
     for owner, key in found:
         notes = [key.name, ", ".join(key.principals), key.acts_for_users and "acts for users"]
-        notes.append(key.expires and f"until {key.expires.isoformat()}")
+        notes.append(f"until {key.expires.isoformat()}" if key.expires else None)
         details = "; ".join(note for note in notes if note)
         out.print(line((key.id, "bold"), f"  {owner:<{width}}  {key.role:<6}  {key.state:<7}  {details}".rstrip()))
 
@@ -80,12 +80,16 @@ def delete(
 ) -> None:
     """Revoke a tenant's keys, drop all its collections, and take it out of the tenants file."""
     path = _tenants_file(context, config)
+    if tenant not in read_tenants(path).tenants:
+        raise NotFound(f"There is no tenant {tenant!r} in {path}")
     if not yes:
         typer.confirm(f"Delete the tenant {tenant!r} and all its documents?", abort=True, err=True)
-    revoke_all_keys(path, tenant)
     # With a key, this works alike on the stores themselves and through a service that owns them.
     key = create_key(path, tenant, role=Role.ADMIN, name="tenants delete", expires=_expiry("10m"))
     with connect(context, config, url, api_key=key) as hopscout:
+        if hopscout.usage().tenant != tenant:  # one with no authentication would erase its tenant `default`
+            raise ConfigError(f"The service does not use {path}, so nothing was deleted")
+        revoke_other_keys(path, tenant, spared=key)
         dropped = hopscout.erase_tenant()
     remove_tenant(path, tenant)
     out.print(line(f"Deleted the tenant {tenant} and {counted(len(dropped), 'collection')}"))

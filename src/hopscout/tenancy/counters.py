@@ -88,7 +88,7 @@ class Counters:
         self._held[pool] += amount
         try:
             together = await self._ask(lambda shared: shared.take(*lease, amount, limit, seconds))
-            yield together or here
+            yield max(here, together or 0)
         finally:
             self._held[pool] -= amount
             if in_redis:
@@ -101,7 +101,8 @@ class Counters:
         """When the tenant's counts began, and what they are."""
         if self._shared is None:
             return self._began, self._tallies[tenant].copy()
-        await self._sync()
+        if not self.alone:
+            await self._sync()
         if (totals := await self._ask(lambda shared: shared.totals(tenant))) is None:
             raise Unavailable("Redis does not answer, so the usage cannot be added up. It is still being counted")
         return totals

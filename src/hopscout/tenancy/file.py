@@ -5,6 +5,7 @@ import io
 import logging
 import os
 import shutil
+import time
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
@@ -20,6 +21,7 @@ from hopscout.text import decode
 logger = logging.getLogger(__name__)
 
 _LOCK_WAIT_S = 60
+_RETRY_S = 30  # a read can fail with no fault in the file
 
 
 def read_tenants(path: Path) -> Tenants:
@@ -35,24 +37,28 @@ class TenantsFile:
         self._seen = _stamp(path)
         self._tenants = read_tenants(path)
         self._reading = asyncio.Lock()
+        self._retry_at = 0.0
         self.broken = False
 
     async def current(self) -> Tenants:
-        if _stamp(self._path) != self._seen:
+        if self._is_due():
             async with self._reading:
-                if (stamp := _stamp(self._path)) != self._seen:
-                    await asyncio.to_thread(self._reload)
-                    self._seen = stamp
+                if self._is_due():
+                    stamp = _stamp(self._path)
+                    self._tenants, self.broken = await asyncio.to_thread(self._reread)
+                    self._seen, self._retry_at = stamp, time.monotonic() + _RETRY_S
         return self._tenants
 
-    def _reload(self) -> None:
+    def _is_due(self) -> bool:
+        return _stamp(self._path) != self._seen or (self.broken and time.monotonic() > self._retry_at)
+
+    def _reread(self) -> tuple[Tenants, bool]:
         try:
             # Here an absent or empty file is broken: an editor may be halfway through saving it.
-            self._tenants = _checked(_load(self._path, _yaml("safe")), self._path)
-            self.broken = False
+            return _checked(_load(self._path, _yaml("safe")), self._path), False
         except ConfigError as error:
             logger.error("%s. The last good version stays in force", error)
-            self.broken = True
+            return self._tenants, True
 
 
 @contextmanager
@@ -70,7 +76,7 @@ def editing(path: Path) -> Iterator[dict[Any, Any]]:
             values["tenants"] = values["tenants"] or {}
             yield values["tenants"]
             yaml.dump(values, text := io.StringIO())
-            _checked(yaml.load(text.getvalue()), path)
+            _checked(_yaml("safe").load(text.getvalue()), path)  # as the service will read it
             _replace(path, text.getvalue())
     except OSError as error:
         raise ConfigError(f"Cannot change the tenants file {path}: {error.strerror or error}") from None
@@ -91,7 +97,7 @@ def _yaml(kind: str) -> Any:
 
 
 def _load(path: Path, yaml: Any) -> Any:
-    from ruamel.yaml import YAMLError
+    from ruamel.yaml.error import YAMLError
 
     try:
         return yaml.load(decode(path.read_bytes()))

@@ -13,7 +13,7 @@ from hopscout.scope import Caller
 from hopscout.tenancy.file import editing
 from hopscout.tenancy.identity import Identity
 from hopscout.tenancy.tenants import Key, Tenants
-from hopscout.text import encodable, shorten
+from hopscout.text import encodable
 
 KEY_PREFIX = "hs_"
 
@@ -51,22 +51,25 @@ def revoke_key(path: Path, id_or_key: str) -> str:
         for entry in tenants.values():
             for key in (entry or {}).get("keys", ()):
                 if str(key["id"]) == id_or_key or key["sha256"] == _hash(id_or_key):
-                    key["revoked"] = key.get("revoked") or _now().isoformat()
+                    _revoke(key)
                     return str(key["id"])
         raise NotFound("There is no such key. `hopscout keys list` shows their ids")
 
 
-def revoke_all_keys(path: Path, tenant: str) -> None:
+def revoke_other_keys(path: Path, tenant: str, spared: str) -> None:
     with editing(path) as tenants:
-        if (name := _spelling(tenant, tenants)) not in tenants:
-            raise NotFound(f"There is no tenant {shorten(tenant)!r} in {path}")
-        for key in (tenants[name] or {}).get("keys", ()):
-            key["revoked"] = key.get("revoked") or _now().isoformat()
+        for key in (tenants.get(_spelling(tenant, tenants)) or {}).get("keys", ()):
+            if key["sha256"] != _hash(spared):
+                _revoke(key)
 
 
 def remove_tenant(path: Path, tenant: str) -> None:
     with editing(path) as tenants:
         tenants.pop(_spelling(tenant, tenants), None)
+
+
+def _revoke(key: dict[str, Any]) -> None:
+    key["revoked"] = key.get("revoked") or _now().isoformat()
 
 
 def _spelling(tenant: str, tenants: dict[Any, Any]) -> Any:

@@ -40,8 +40,9 @@ class SharedCounts:
         self._pool: Any = BlockingConnectionPool.from_url(url, password=password, max_connections=_CONNECTIONS, **tls)
         self._redis: Any = Redis(connection_pool=self._pool)
         self._take = self._redis.register_script(_TAKE)
+        pooled: dict[str, Any] = {"connection_pool": self._pool}  # limits takes it, though its types do not say so
         self.windows = Windows(
-            RedisStorage(f"async+{url}", implementation="redispy", key_prefix=self._prefix, connection_pool=self._pool)
+            RedisStorage(f"async+{url}", implementation="redispy", key_prefix=self._prefix, **pooled)
         )
 
     async def aclose(self) -> None:

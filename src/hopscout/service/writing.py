@@ -1,0 +1,93 @@
+"""What a writer may do."""
+
+from collections.abc import Sequence
+from functools import partial
+from typing import Any
+
+from hopscout.documents import (
+    DocumentInput,
+    DocumentPatch,
+    Outcome,
+    check_document_id,
+    check_metadata,
+)
+from hopscout.errors import InvalidInput
+from hopscout.filters import parse_filter
+from hopscout.ingest import sync
+from hopscout.ingest.manifest import Labels
+from hopscout.ingest.readers import File
+from hopscout.ingest.uploads import FileOutcome, store_file
+from hopscout.requests import check_collection_name
+from hopscout.scope import Scope
+from hopscout.service.base import Base, no_document
+from hopscout.tenancy.guard import operation
+from hopscout.tenancy.identity import Role
+
+
+class Writing(Base):
+    @operation(Role.WRITER)
+    async def add(self, collection: str, records: Sequence[object]) -> list[Outcome]:
+        """A bad record fails alone."""
+        check_collection_name(collection)
+        refused: dict[int, Outcome] = {}
+        documents = []
+        for position, record in enumerate(records):
+            try:
+                documents.append(DocumentInput.parse(record).check(self.settings.limits))
+            except InvalidInput as error:
+                refused[position] = Outcome.refusal(record, error)
+        written = iter(await self._write(collection, documents) if documents else [])
+        return [refused.get(position) or next(written) for position in range(len(records))]
+
+    async def upload(self, collection: str, file: File, labels: Labels) -> FileOutcome:
+        """Accounted for as the `add` calls that it makes."""
+        self.require(Role.WRITER)
+        return await store_file(file, labels, partial(self.add, collection), self.settings.limits)
+
+    @operation(Role.WRITER)
+    async def compare(self, collection: str, request: sync.Comparison) -> sync.Compared:
+        return await sync.compare(self.text, await self._generation(collection), request)
+
+    @operation(Role.WRITER)
+    async def prune(self, collection: str, request: sync.Pruning) -> sync.Pruned:
+        return await sync.prune(self.text, self.writer, await self._scope([collection]), request)
+
+    @operation(Role.WRITER)
+    async def update(self, collection: str, doc_id: str, patch: DocumentPatch) -> Outcome:
+        check_document_id(doc_id, self.settings.limits)
+        check_metadata(patch.metadata, self.settings.limits)
+        if not patch.model_fields_set - {"source_version"}:
+            raise InvalidInput("Nothing to change: give metadata, acl or both")
+        if self.visit.terms.require_acl and "acl" in patch.model_fields_set and patch.acl is None:
+            raise InvalidInput("This tenant requires an ACL on every document, so acl cannot be null")
+        outcome = await self.writer.update(await self._generation(collection), doc_id, patch)
+        if outcome.status == "not_found":
+            raise no_document(collection, doc_id)
+        return outcome
+
+    @operation(Role.WRITER)
+    async def delete(self, collection: str, doc_ids: Sequence[str], source_version: int | None = None) -> list[Outcome]:
+        DocumentPatch.parse({"source_version": source_version})
+        for doc_id in doc_ids:
+            check_document_id(doc_id, self.settings.limits)
+        return await self.writer.delete(await self._generation(collection), doc_ids, source_version)
+
+    @operation(Role.WRITER)
+    async def delete_where(self, collection: str, filter: dict[str, Any] | None) -> int:
+        if (condition := parse_filter(filter, self.settings.limits)) is None:
+            raise InvalidInput("Deleting by filter needs a filter; to delete everything, drop the collection")
+        return await self.writer.delete_where(await self._generation(collection), condition)
+
+    @operation(Role.WRITER)
+    async def drop(self, collection: str) -> None:
+        await self.writer.drop(await self._generation(collection))
+
+    async def _write(self, collection: str, documents: Sequence[DocumentInput]) -> list[Outcome]:
+        count_new = partial(self._count_new, collection, {document.id for document in documents})
+        async with self.visit.writing(), self.visit.allowance.storing(count_new, self._count_stored):
+            return await self.writer.add(self.caller.tenant, collection, documents, self.visit.terms.require_acl)
+
+    async def _count_new(self, collection: str, doc_ids: set[str]) -> int:
+        for generation in await self.text.generations(self.caller.tenant, [collection]):
+            return len(doc_ids) - len(await self.text.heads(Scope.for_writer(generation), sorted(doc_ids)))
+        return len(doc_ids)
