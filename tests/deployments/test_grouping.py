@@ -1,4 +1,5 @@
 import asyncio
+from types import SimpleNamespace
 
 from hopscout import InvalidInput, telemetry
 from hopscout.calls import SearchCorpus
@@ -10,11 +11,12 @@ class Stage:
     """What a proxy and the stage behind it do, with no Ray between them."""
 
     def __init__(self, search, store=None):
-        self._search, self._store, self.sizes = search, store, []
+        self._search, self._store, self.sizes, self.names = search, store, [], []
 
-    async def search(self, several):
+    async def several(self, several):
         self.sizes.append(len(several.calls))
-        return await several.run(self._search)
+        self.names.append(several.name)
+        return await several.run(lambda method: self._search if method == "search" else getattr(self._store, method))
 
     def __getattr__(self, name):
         return getattr(self._store, name)
@@ -28,9 +30,23 @@ async def test_the_searches_of_a_turn_are_one_call_with_the_same_results(tmp_pat
 
     grouped = await core.search(None, service=core.service(ScriptedPolicy(script), text=Grouping(stage)))
 
-    assert stage.sizes == [4, 1]
+    assert [size for size, name in zip(stage.sizes, stage.names, strict=True) if name == "search"] == [4, 1]
     assert grouped.sources == (await core.search(ScriptedPolicy(script))).sources
     core.close()
+
+
+async def test_different_reads_share_a_call_even_from_nested_tasks():
+    async def echo(word):
+        return word
+
+    async def nested(depth):
+        return await asyncio.create_task(nested(depth - 1)) if depth else await grouping.chunks("b")
+
+    stage = Stage(echo, SimpleNamespace(chunks=echo))
+    grouping = Grouping(stage)
+
+    assert await asyncio.gather(grouping.search("a"), nested(3)) == ["a", "b"]
+    assert stage.names == ["chunks+search"]
 
 
 async def test_a_bad_call_fails_alone_and_requests_are_kept_apart():

@@ -6,6 +6,7 @@ from typing import Any
 from hopscout.deployments.application import build_application
 from hopscout.errors import ConfigError
 from hopscout.settings import Settings
+from hopscout.tenancy.exposure import require_authentication
 
 
 def build(args: dict[str, Any]) -> Any:
@@ -21,6 +22,7 @@ def cluster_settings(args: dict[str, Any]) -> Settings:
     # Never both: a mounted file lags behind the arguments, and would bring back a setting that was removed.
     settings = Settings.load(os.devnull, **args) if args else Settings.load()
     require_servers(settings)
+    require_authentication(settings)
     return settings
 
 

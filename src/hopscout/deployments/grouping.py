@@ -1,33 +1,41 @@
-"""Sends the searches of one turn to a stage in one call, so that they also reach its store in one request."""
+"""Sends the reads of one turn to a stage in one call, so that they also reach its store in one request."""
 
 import asyncio
 from collections.abc import Awaitable, Callable, Hashable
 from dataclasses import dataclass
 from functools import partial
+from itertools import starmap
 from typing import Any
 
 from hopscout import telemetry
 from hopscout.errors import HopscoutError
 
-_GROUPED = frozenset({"search", "holders"})
+_GROUPED = frozenset({"search", "holders", "counts", "holding", "chunks", "score"})
+_GATHERING_TICKS = 6  # of the event loop: parallel calls start from tasks that are nested to different depths
 
 
 @dataclass(frozen=True)
 class Several:
-    """Stands in for a call's arguments: run the method once for each of `calls`."""
+    """Stands in for a call's arguments: run each of `calls`, a method's name and its arguments."""
 
-    calls: list[tuple[Any, ...]]
+    calls: list[tuple[str, tuple[Any, ...]]]
 
-    async def run(self, method: Callable[..., Awaitable[Any]]) -> list[Any]:
+    @property
+    def name(self) -> str:
+        return "+".join(sorted({method for method, _ in self.calls}))
+
+    async def run(self, find: Callable[[str], Callable[..., Awaitable[Any]]]) -> list[Any]:
         """One that fails does so alone."""
 
-        async def outcome(arguments: tuple[Any, ...]) -> Any:
+        async def outcome(method: str, arguments: tuple[Any, ...]) -> Any:
             try:
-                return await method(*arguments)
+                return await find(method)(*arguments)
             except HopscoutError as error:
                 return error
 
-        return await asyncio.gather(*map(outcome, self.calls))
+        if len(self.calls) == 1:
+            return [await outcome(*self.calls[0])]
+        return await asyncio.gather(*starmap(outcome, self.calls))
 
 
 @dataclass
@@ -38,7 +46,7 @@ class _Group:
 
 
 class Grouping:
-    """Wraps a stage's proxy. Calls join a group if one request makes them in one turn of the event loop."""
+    """Wraps a stage's proxy. Calls join a group if one request makes them with no wait in between."""
 
     def __init__(self, stage: Any) -> None:
         self._stage = stage
@@ -48,13 +56,13 @@ class Grouping:
         return partial(self._join, method) if method in _GROUPED else getattr(self._stage, method)
 
     async def _join(self, method: str, *arguments: Any) -> Any:
-        key = method, telemetry.request_id.get(), telemetry.deadline.get()
+        key = telemetry.request_id.get(), telemetry.deadline.get()
         if key not in self._open:
             several = Several([])
-            self._open[key] = _Group(several, asyncio.create_task(self._send(key, method, several)))
+            self._open[key] = _Group(several, asyncio.create_task(self._send(key, several)))
         group = self._open[key]
         place = len(group.several.calls)
-        group.several.calls.append(arguments)
+        group.several.calls.append((method, arguments))
         group.waiting += 1
         try:
             outcome = (await asyncio.shield(group.sending))[place]
@@ -68,7 +76,9 @@ class Grouping:
             raise outcome
         return outcome
 
-    async def _send(self, key: Hashable, method: str, several: Several) -> list[Any]:
+    async def _send(self, key: Hashable, several: Several) -> list[Any]:
+        for _ in range(_GATHERING_TICKS):
+            await asyncio.sleep(0)
         del self._open[key]
-        outcomes: list[Any] = await getattr(self._stage, method)(several)
+        outcomes: list[Any] = await self._stage.several(several)
         return outcomes

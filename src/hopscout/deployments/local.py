@@ -3,37 +3,20 @@
 import logging
 import math
 import os
-import secrets
-import signal
-import site
 import socket
-import tempfile
 from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager
 from pathlib import Path
 
 from hopscout.assembly import sole_writer_since
+from hopscout.deployments.tuning import ONE_MACHINE_ENVIRONMENT
 from hopscout.errors import ConfigError, Unavailable
+from hopscout.jobs.cluster import local_ray, private_environment
 from hopscout.models.prepared import prepare
 from hopscout.settings import Settings
 from hopscout.stores.folder import DataFolder
 
 logger = logging.getLogger(__name__)
-
-_OBJECT_STORE_BYTES = 512 * 1024 * 1024
-_RAY_ENVIRONMENT = {
-    "RAY_USAGE_STATS_ENABLED": "0",
-    "RAY_USAGE_STATS_REPORT_URL": "http://127.0.0.1:9/",
-    "RAY_ENABLE_WINDOWS_OR_OSX_CLUSTER": "0",  # or Ray swaps 127.0.0.1 for the outward address
-    "RAY_ENABLE_UV_RUN_RUNTIME_ENV": "0",
-    "RAY_ACCEL_ENV_VAR_OVERRIDE_ON_ZERO": "0",  # the models may share a GPU without reserving it
-    "PYTHONWARNINGS": "ignore:This API is deprecated",  # Serve's own use of Ray's
-    # On a busy machine, the defaults warn of a slow network and of a cluster that is too small.
-    "RAY_SERVE_SLOW_STARTUP_WARNING_S": "300",
-    "RAY_SERVE_QUEUE_LENGTH_RESPONSE_DEADLINE_S": "1",
-    "VLLM_HOST_IP": "127.0.0.1",  # or vLLM probes for an outward address
-    "RAY_AUTH_MODE": "token",  # replicas listen for gRPC on every interface
-}
 
 
 @contextmanager
@@ -48,27 +31,15 @@ def local_service(settings: Settings, show_logs: bool = True) -> Iterator[str]:
 
         logger.info("Starting Ray Serve")
         cleanup.enter_context(_private_environment())
-        import ray
         from ray import serve
 
         from hopscout.deployments import llm
         from hopscout.deployments.application import APPLICATION_NAME, build_application
 
         application = build_application(settings, sole_writer_since(settings, folder))
-        on_terminate = signal.getsignal(signal.SIGTERM)
-        cleanup.callback(ray.shutdown, wait_for_processes=True)
-        ray.init(
-            address="local",
-            _node_ip_address="127.0.0.1",
-            num_cpus=_cpus_to_reserve(settings),
-            object_store_memory=_OBJECT_STORE_BYTES,
-            include_dashboard=False,
-            resources=_resources_asked_for(settings),
-            _metrics_export_port=settings.observability.metrics_port,
-            logging_level=logging.ERROR,
-            log_to_driver=show_logs,
-        )
-        signal.signal(signal.SIGTERM, on_terminate)  # Ray's own handler would exit without our cleanup
+        node = {"num_cpus": _cpus_to_reserve(settings), "resources": _resources_asked_for(settings)}
+        metrics_port = settings.observability.metrics_port
+        cleanup.enter_context(local_ray(**node, _metrics_export_port=metrics_port, log_to_driver=show_logs))
         if settings.policy.vllm_in_cluster:
             llm.require_gpus(settings.policy)
         quiet = {"log_level": "WARNING", "enable_access_log": False}
@@ -96,23 +67,9 @@ def _owned(data_dir: Path) -> Iterator[DataFolder]:
 
 @contextmanager
 def _private_environment() -> Iterator[None]:
-    """A Ray head asks cloud metadata addresses who hosts it, unless its home folder holds this file."""
-    before = dict(os.environ)
-    with tempfile.TemporaryDirectory(prefix="hopscout-home-") as home:
-        Path(home, "ray_bootstrap_config.yaml").write_text("{}")
-        caches = Path(os.environ.get("XDG_CACHE_HOME") or Path.home() / ".cache")
-        os.environ.setdefault("HF_HOME", str(caches / "huggingface"))
-        os.environ.setdefault("VLLM_CACHE_ROOT", str(caches / "vllm"))
-        os.environ.setdefault("PYTHONUSERBASE", site.getuserbase())
-        os.environ.pop("PYTHONDONTWRITEBYTECODE", None)  # it doubles every replica's start
-        os.environ.update(
-            _RAY_ENVIRONMENT, HOME=home, RAY_AUTH_TOKEN=before.get("RAY_AUTH_TOKEN") or secrets.token_hex(32)
-        )
-        try:
-            yield
-        finally:
-            os.environ.clear()
-            os.environ.update(before)
+    with private_environment():
+        os.environ.update(ONE_MACHINE_ENVIRONMENT | os.environ)  # what the operator has set stands
+        yield
 
 
 def _free_port(host: str, port: int) -> int:

@@ -8,19 +8,22 @@ from contextlib import aclosing, contextmanager
 from dataclasses import replace
 from typing import Any
 
+from grpc import StatusCode
+from grpc.aio import AioRpcError
 from ray.exceptions import ObjectLostError, RayActorError
 from ray.serve.exceptions import BackPressureError, RayServeException
 from ray.serve.handle import DeploymentHandle
 
 from hopscout import telemetry
 from hopscout.deployments import metrics
+from hopscout.deployments.grouping import Several
 from hopscout.deployments.served import PING, Errand, Raised
 from hopscout.errors import Overloaded, Unavailable
 
 # Calls that change nothing, so that a second replica may be asked when the first dies.
 _READS = frozenset(
     "search stream examine decide score generations holders grep chunks heads list_heads count_documents "
-    "intents nearest vectors".split()
+    "intents nearest vectors counts holding tombstones list_tombstones".split()
 )
 _RETRIES = 2
 _GRACE_S = 2  # past the deadline, so that the stage which owns it can end the search in good order
@@ -35,7 +38,11 @@ class Remote:
 
     def __init__(self, handle: DeploymentHandle, patience_s: float | None = None, grace_s: float = _GRACE_S) -> None:
         self._name = handle.deployment_name
-        self._unary = handle.options(method_name="call")
+        self._timed = handle.options(
+            method_name="call", request_serialization="pickle", response_serialization="pickle"
+        )
+        # gRPC would wait for ever on a node that has vanished, so a call with no time limit goes to the actor.
+        self._untimed = handle.options(method_name="call", _by_reference=True)
         self._streaming = handle.options(method_name="iterate", stream=True)
         self._patience_s = patience_s
         self._grace_s = grace_s
@@ -46,6 +53,9 @@ class Remote:
             return await (self._read if method in _READS else self._call)(method, args)
 
         return call
+
+    async def several(self, reads: Several) -> Any:
+        return await self._read(reads.name, (reads,))
 
     async def stream(self, *args: Any) -> AsyncGenerator[Any]:
         """Retried only until its first item: after that, a second run would repeat what the caller has seen."""
@@ -69,10 +79,10 @@ class Remote:
             async with asyncio.timeout(self._patience_s):
                 for _ in range(_RETRIES):
                     try:
-                        return await self._call(method, args)
+                        return await self._call(method, args, is_read=True)
                     except _ReplicaDied:
                         metrics.count_retry(self._name)
-                return await self._call(method, args)
+                return await self._call(method, args, is_read=True)
         except TimeoutError:
             self._probe = self._probe or asyncio.create_task(self._await_recovery(), context=contextvars.Context())
             raise Unavailable(f"The {self._name} stage did not answer within {self._patience_s:g} s") from None
@@ -88,10 +98,11 @@ class Remote:
         finally:
             self._probe = None
 
-    async def _call(self, method: str, args: tuple[Any, ...]) -> Any:
+    async def _call(self, method: str, args: tuple[Any, ...], is_read: bool = False) -> Any:
         with telemetry.span(f"{self._name}.{method}"), self._translated():
             errand = Errand.current(method, self._grace_s)
-            response = self._unary.remote(errand, *args)
+            has_limit = errand.deadline is not None or (is_read and self._patience_s is not None)
+            response = (self._timed if has_limit else self._untimed).remote(errand, *args)
             try:
                 async with asyncio.timeout(errand.seconds_left()):
                     return _unwrap(await response)
@@ -122,6 +133,10 @@ class Remote:
             raise Overloaded(f"The {self._name} stage's queue is full") from None
         except (RayActorError, RayServeException, ObjectLostError) as error:
             raise _ReplicaDied(f"The {self._name} stage is down ({type(error).__name__})") from None
+        except AioRpcError as error:
+            if error.code() is not StatusCode.CANCELLED:  # as a replica that is shutting down answers
+                raise
+            raise _ReplicaDied(f"The {self._name} stage is shutting down") from None
         except TimeoutError:
             raise Unavailable(f"The {self._name} stage did not answer before the deadline") from None
 

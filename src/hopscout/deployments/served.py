@@ -56,10 +56,9 @@ class Served:
             return None
         try:
             with _on_behalf_of(errand):
-                method = self._find(errand.method)
                 if args and isinstance(args[0], Several):
-                    return await args[0].run(method)
-                return metrics.observed(await method(*args))
+                    return await args[0].run(self._find)
+                return metrics.observed(await self._find(errand.method)(*args))
         except HopscoutError as error:
             return Raised(error)
 

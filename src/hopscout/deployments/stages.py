@@ -1,18 +1,15 @@
-"""The seven deployments. Each builds its plain object from the settings, and offers it to the others."""
+"""The deployments behind the gateway. Each builds its plain object from the settings, and offers it to the others."""
 
 import asyncio
 import logging
 from typing import Any
 
-from fastapi import FastAPI
 from ray.serve.handle import DeploymentHandle
 
-from hopscout.agent.orchestrator import LAST_CHECK_S, Orchestrator
-from hopscout.api.app import create_app
-from hopscout.assembly import create_answerer, local_caller
+from hopscout.agent.orchestrator import Orchestrator
+from hopscout.assembly import create_answerer
 from hopscout.deployments.grouping import Grouping
 from hopscout.deployments.llm import ServedModel
-from hopscout.deployments.metrics import count_request
 from hopscout.deployments.observing import observe
 from hopscout.deployments.remote import Remote
 from hopscout.deployments.served import Served
@@ -22,7 +19,6 @@ from hopscout.models.embedder import LocalEmbedders
 from hopscout.models.reranker import LocalReranker
 from hopscout.policies.factory import create_model, create_policy
 from hopscout.policies.scout.policy import Planner, ScoutPolicy
-from hopscout.service import Service
 from hopscout.settings import Settings
 from hopscout.stores.dense import DenseSearch
 from hopscout.stores.factory import open_text_store, open_vector_store
@@ -50,7 +46,7 @@ class DenseStage(Served):
         store = open_vector_store(settings)
         embedders = LocalEmbedders(settings.embedder, settings.cache_dir)
         await embedders.get()
-        super().__init__(DenseSearch(store, embedders), store)
+        super().__init__(DenseSearch(store, embedders, settings.search.cache_entries), store)
 
 
 class RerankerStage(Served):
@@ -79,7 +75,8 @@ class OrchestratorStage(Served):
         observe("orchestrator", settings.observability)
         text: Any = Grouping(_reader(bm25, settings))
         vectors: Any = Grouping(_reader(dense, settings))
-        backends = Backends(text, vectors, _reader(reranker, settings))
+        scorer: Any = Grouping(_reader(reranker, settings))
+        backends = Backends(text, vectors, scorer)
         driver = (
             ScoutPolicy(_reader(policy, settings))
             if settings.policy.kind == "scout"
@@ -106,19 +103,4 @@ class WriterStage(Served):
 
     async def __del__(self) -> None:
         self._sweeper.cancel()
-        await self._writer.committer.drain()
-
-
-class GatewayStage:
-    def __init__(
-        self, settings: Settings, orchestrator: DeploymentHandle, bm25: DeploymentHandle, writer: DeploymentHandle
-    ) -> None:
-        observe("gateway", settings.observability)
-        # After the deadline, a search still checks its sources and may write an answer.
-        grace_s = LAST_CHECK_S + (settings.answer.timeout_s if settings.answer.url else 0)
-        searcher: Any = Remote(orchestrator, grace_s=grace_s)
-        documents: Any = Remote(writer)
-        self._service = Service(settings, _reader(bm25, settings), searcher, documents, local_caller(settings))
-
-    def __serve_build_asgi_app__(self) -> FastAPI:
-        return create_app(self._service, count_request)
+        await self._writer.aclose()

@@ -1,22 +1,32 @@
 """Dense search: embeds the query as each collection was embedded, and asks the vector store."""
 
 import asyncio
+import math
+from array import array
 from dataclasses import replace
 from itertools import chain, zip_longest
 
-from hopscout.protocols import Embedders, VectorStore
+from cachetools import LRUCache
+
+from hopscout.filters import digest
+from hopscout.protocols import Embedders, Vector, VectorStore
 from hopscout.records import EmbedderSpec, Selection
 from hopscout.scope import Scope
 
+_ENTRIES_A_VECTOR = 10  # an entry is a score's worth of memory
+
 
 class DenseSearch:
-    def __init__(self, store: VectorStore, embedders: Embedders) -> None:
+    def __init__(self, store: VectorStore, embedders: Embedders, cache_entries: int = 0) -> None:
         self._store = store
         self._embedders = embedders
+        self._cache: LRUCache[tuple[str, EmbedderSpec, str], array[float]] = LRUCache(
+            math.ceil(cache_entries / _ENTRIES_A_VECTOR)
+        )
 
     async def search(self, scope: Scope, query: str, limit: int, selection: Selection) -> list[str]:
         async def under(spec: EmbedderSpec) -> list[str]:
-            [vector] = await (await self._embedders.get(spec)).embed_queries([query])
+            vector = await self._embed(scope.caller.tenant, spec, query)
             generations = tuple(generation for generation in scope.generations if generation.embedder == spec)
             return await self._store.nearest(replace(scope, generations=generations), vector, limit, selection)
 
@@ -24,3 +34,13 @@ class DenseSearch:
         # Similarities from different embedders do not compare, so their lists take turns.
         rankings = await asyncio.gather(*map(under, specs))
         return [chunk_id for chunk_id in chain(*zip_longest(*rankings)) if chunk_id][:limit]
+
+    async def _embed(self, tenant: str, spec: EmbedderSpec, query: str) -> Vector:
+        """No write can make a query's vector stale. Tenants share none, since a hit's speed tells who asked what."""
+        key = tenant, spec, digest(query)
+        if (vector := self._cache.get(key)) is None:
+            [embedded] = await (await self._embedders.get(spec)).embed_queries([query])
+            vector = array("f", embedded)
+            if self._cache.maxsize:
+                self._cache[key] = vector
+        return vector.tolist()

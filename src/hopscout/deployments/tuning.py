@@ -1,0 +1,18 @@
+"""The variables that make a call between stages cheap. Ray reads them at import, so this module must not load it."""
+
+# RAY_SERVE_THROUGHPUT_OPTIMIZED would set the first three, but it also opens an HTTP port on the gateway's replicas.
+SERVE_ENVIRONMENT = {
+    # The stages keep blocking work off their event loops, so Serve needs no threads of its own around them.
+    "RAY_SERVE_RUN_USER_CODE_IN_SEPARATE_THREAD": "0",
+    "RAY_SERVE_RUN_ROUTER_IN_SEPARATE_LOOP": "0",
+    "RAY_SERVE_USE_GRPC_BY_DEFAULT": "1",
+    "RAY_SERVE_REPLICA_GRPC_MAX_MESSAGE_LENGTH": str(2**31 - 1),  # a read may return a whole document
+    "RAY_SERVE_PROXY_USE_GRPC": "0",  # gRPC does not notice a node that vanishes, and the proxy has no deadline
+    "RAY_SERVE_METRICS_EXPORT_INTERVAL_MS": "2000",
+}
+
+# No node can vanish, and Ray's housekeeping takes its time from the models.
+ONE_MACHINE_ENVIRONMENT = SERVE_ENVIRONMENT | {
+    "RAY_SERVE_PROXY_USE_GRPC": "1",
+    "RAY_SERVE_CONTROL_LOOP_INTERVAL_S": "0.5",
+}
