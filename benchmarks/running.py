@@ -1,0 +1,88 @@
+"""What the speed benchmarks share: a corpus of a chosen size, a running service, and ways to watch it."""
+
+import json
+import os
+import re
+import subprocess
+import sys
+import time
+from collections import Counter
+from collections.abc import Callable, Iterator, Sequence
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import contextmanager, suppress
+from pathlib import Path
+
+import psutil
+
+from hopscout.evaluation.beir import Dataset, Question
+
+_DOCUMENTS_A_WRITE = 500
+
+
+def read_corpus(dataset: Dataset, questions: Sequence[Question], size: int | None) -> list[dict[str, str]]:
+    """The documents that answer `questions`, and the first of the others up to `size`, in their file's order."""
+    with dataset.corpus.open(encoding="utf-8") as lines:
+        rows = [json.loads(line) for line in lines if line.strip()]
+    documents = [{"id": str(row["_id"]), "title": row.get("title") or "", "text": row["text"]} for row in rows]
+    gold = {doc_id for question in questions for doc_id in question.gold}
+    others = [document["id"] for document in documents if document["id"] not in gold]
+    kept = gold.union(others[: size and max(0, size - len(gold))])
+    return [document for document in documents if document["id"] in kept]
+
+
+def store(hopscout, documents: Sequence[dict[str, str]], collection: str) -> None:
+    """Those that are there already are not embedded again."""
+    for start in range(0, len(documents), _DOCUMENTS_A_WRITE):
+        hopscout.add(documents[start : start + _DOCUMENTS_A_WRITE], collection)
+
+
+@contextmanager
+def serving(data_dir: Path) -> Iterator[tuple[str, psutil.Process]]:
+    """`hopscout serve` with its caches off. Yields the URL and the process."""
+    command = [sys.executable, "-m", "hopscout", "serve", "--port", "0"]
+    environment = os.environ | {"HOPSCOUT_DATA_DIR": str(data_dir.resolve()), "HOPSCOUT_SEARCH__CACHE_ENTRIES": "0"}
+    with subprocess.Popen(command, env=environment, stdout=subprocess.PIPE, text=True) as server:
+        try:
+            line = next((line for line in server.stdout if line.startswith("Serving at")), None)
+            if line is None:
+                raise SystemExit("hopscout serve did not start")
+            yield line.split()[-1], psutil.Process(server.pid)
+        finally:
+            server.terminate()
+            server.communicate()
+
+
+def seconds(work: Callable[..., object], *arguments: object) -> float:
+    began = time.perf_counter()
+    work(*arguments)
+    return time.perf_counter() - began
+
+
+def per_second(ask: Callable[[str], object], questions: Sequence[str], callers: int) -> float:
+    """Closed loop: each caller takes the next question as soon as it is answered."""
+    with ThreadPoolExecutor(callers) as pool:
+        return len(questions) / seconds(lambda: list(pool.map(ask, questions)))
+
+
+def megabytes(root: psutil.Process) -> float:
+    """Of a process and its descendants, with shared pages counted once. Off Linux, they are not counted."""
+    total = 0
+    for process in (root, *root.children(recursive=True)):
+        with suppress(psutil.NoSuchProcess):
+            memory = process.memory_full_info()
+            total += getattr(memory, "pss", memory.uss)
+    return total / 1e6
+
+
+def cpu_seconds(root: psutil.Process) -> Counter:
+    """Of the descendants of a process that started Ray: by deployment, with Ray's own processes together."""
+    spent = Counter()
+    for process in root.children(recursive=True):
+        with suppress(psutil.NoSuchProcess):
+            title = re.search(r"ServeReplica:\w+:(\w+)|(Proxy)Actor", " ".join(process.cmdline()))
+            spent[(title[1] or title[2]).lower() if title else "ray"] += sum(process.cpu_times()[:2])
+    return spent
+
+
+def milliseconds_each(spent: Counter, searches: int) -> dict[str, float]:
+    return {name: round(1000 * total / searches, 1) for name, total in spent.most_common()}
