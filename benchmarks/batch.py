@@ -106,10 +106,11 @@ def memory(options: argparse.Namespace) -> None:
     with SearchAgent(data_dir=work / "data") as agent:
         agent.add({"id": n, "text": f"Ferry {n} calls at pier {n % 7}. " + "It sails at noon. " * 30} for n in range(5))
     (work / "settings.yaml").write_text(json.dumps({"data_dir": str(work / "data")}))
+    role = "hopscout" if options.search else "repeating"
     for count in options.questions:
         text = "Which ferry calls at pier {}, and on what day of the week does it sail?"
         write_lines(work / "questions.jsonl", ({"id": f"q{n}", "query": text.format(n)} for n in range(count)))
-        command = [sys.executable, "-m", "tests.standins.batching", "hopscout", "batch", work / "questions.jsonl"]
+        command = [sys.executable, "-m", "tests.standins.batching", role, "batch", work / "questions.jsonl"]
         command += ["--output", work / "out.jsonl", "--config", work / "settings.yaml", "--overwrite"]
         total = own = 0
         with psutil.Popen([*command, "--effort", "fast", "--top-k", "5"], stdout=subprocess.DEVNULL) as process:
@@ -142,6 +143,7 @@ def main() -> None:
     timing.add_argument("--loop-questions", type=int, help="fewer for the loop, whose pace is steady")
     timing.add_argument("--sides", nargs="*", choices=["loop", "batch"], default=["loop", "batch"])
     sizing.add_argument("--questions", type=int, nargs="+", default=[10_000, 100_000])
+    sizing.add_argument("--search", action="store_true", help="search each time, instead of repeating one result")
     options = parser.parse_args()
     options.work = options.work.absolute()
     options.run(options)

@@ -33,7 +33,7 @@ def read(tmp_path):
     [
         ("q.jsonl", f'{{"_id": "a", "text": "{FIRST}"}}\n\n{{"id": "b", "question": "{SECOND}"}}', WITH_IDS),
         ("q.json", f'[{{"id": "a", "query": "{FIRST}"}},\n{{"id": "b", "query": "{SECOND}"}}]', WITH_IDS),
-        ("q.json", f'["{FIRST}", "{SECOND}"]', NUMBERED),
+        ("q.jsonl", f'["{FIRST}", "{SECOND}"]', NUMBERED),
         ("q.csv", f'\ufeffID,Question\r\na,"{FIRST}"\r\nb,{SECOND}\r\n,\r\n', WITH_IDS),
         ("q.csv", f"Saved questions;\r\n;\r\nid;query\r\na;{FIRST}\r\nb;{SECOND}\r\n".encode("cp1252"), WITH_IDS),
         ("q.csv", f"question\n{FIRST}\n{SECOND}\n", NUMBERED),

@@ -1,6 +1,7 @@
 """What a batch's tests and benchmarks run as processes of their own.
 
 python -m tests.standins.batching hopscout ARGUMENT...   the command, with stand-ins for the two models
+python -m tests.standins.batching repeating ARGUMENT...  the same, and every search repeats the first one's result
 python -m tests.standins.batching nodes                  two Ray nodes. Prints the environment that joins them;
                                                          a line on standard input kills the second
 """
@@ -10,6 +11,7 @@ import os
 import sys
 
 from hopscout import assembly
+from hopscout.agent.orchestrator import Orchestrator
 from hopscout.cli.main import main
 from hopscout.jobs.cluster import private_environment
 from tests.standins.models import HashEmbedders, OverlapReranker
@@ -23,6 +25,17 @@ class LoadedReranker(OverlapReranker):
 def swap_in_models(swap=setattr):
     swap(assembly, "LocalEmbedders", lambda *settings: HashEmbedders())
     swap(assembly, "LocalReranker", lambda *settings: LoadedReranker())
+
+
+def repeat_the_first_result():
+    search, results = Orchestrator.search, []
+
+    async def repeating(*arguments):
+        if not results:
+            results.append(await search(*arguments))
+        return results[0]
+
+    Orchestrator.search = repeating
 
 
 def two_nodes():
@@ -43,8 +56,10 @@ def two_nodes():
 
 
 if __name__ == "__main__":
-    if sys.argv.pop(1) == "nodes":
+    if (role := sys.argv.pop(1)) == "nodes":
         two_nodes()
     else:
+        if role == "repeating":
+            repeat_the_first_result()
         swap_in_models()
         main()

@@ -7,7 +7,7 @@ from typing import Any
 
 from hopscout.errors import InvalidInput, LimitExceeded
 from hopscout.ingest.readers import json_object, numbered_lines
-from hopscout.ingest.tables import TABLE_SUFFIXES, Record, read_records
+from hopscout.ingest.tables import Record, read_records
 from hopscout.jobs.batch.rows import OWN_COLUMNS, Question, Row, as_line
 from hopscout.jobs.places import Place
 from hopscout.settings import Limits
@@ -37,15 +37,16 @@ def _records(suffix: str, content: bytes, limits: Limits) -> Iterable[Record]:
     def table(kind: str) -> Iterable[Record]:
         return read_records(f"questions{kind}", content, limits, _QUERY_COLUMNS)
 
-    if suffix in TABLE_SUFFIXES and suffix != ".tsv":
+    if suffix in (".csv", ".parquet"):
         return table(suffix)
     if content.startswith(_BINARY_MARKS):
         raise InvalidInput("Questions are read from .jsonl, .csv, .tsv, .parquet or plain lines. Save it as one")
     text = decode(content)
     first = next(numbered_lines(text), (0, ""))[1].strip()
-    if suffix == ".json" and first.startswith("["):
+    is_json = suffix in (".json", ".jsonl", ".ndjson")
+    if is_json and first.startswith("[") and text.rstrip().endswith("]"):
         return _json_list(text)
-    if first.startswith("{") or suffix == ".json":
+    if is_json or first.startswith("{"):
         return table(".jsonl")
     if _COLUMN_NAMES.fullmatch(first) and set(re.findall(r"[\w-]+", first.lower())) & set(_QUERY_COLUMNS):
         return table(".tsv" if "\t" in first else ".csv")  # as a spreadsheet saves "text"
