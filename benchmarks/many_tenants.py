@@ -3,8 +3,8 @@
 python -m benchmarks.many_tenants FOLDER       with HOPSCOUT_TEXT__URL set, on that OpenSearch
 
 Both models are stand-ins that cost next to nothing, so that their time does not hide the stores'. All tenants share
-one vocabulary. The two systems are asked in turn, after every tenant has been searched once. FOLDER keeps the data
-for a later run with --keep; without that, the stores made here are removed.
+one vocabulary. The two systems are asked in turn, after every tenant has been searched once. With --keep, the stores
+stay for a later run with the same FOLDER.
 """
 
 import argparse
@@ -14,6 +14,9 @@ import shutil
 import statistics
 import sys
 import time
+from concurrent.futures import ProcessPoolExecutor
+from contextlib import AsyncExitStack
+from multiprocessing import get_context
 from pathlib import Path
 
 import psutil
@@ -63,34 +66,55 @@ async def milliseconds(service, tenant, query, effort):
 
 def footprint():
     process = psutil.Process()
-    maps = len(process.memory_maps(grouped=False))
-    memory = process.memory_info().rss / 1e6
-    return f"{process.num_fds()} open files, {process.num_threads()} threads, {maps} mappings, {memory:.0f} MB"
+    process.cpu_percent()
+    time.sleep(2)
+    return (
+        f"{process.cpu_percent():.0f}% of a core when idle, {process.num_fds()} open files, "
+        f"{process.num_threads()} threads, {len(process.memory_maps(grouped=False))} mappings, "
+        f"{process.memory_info().rss / 1e6:.0f} MB"
+    )
 
 
-async def measure(arguments, lone, crowded):
-    others, random_ = [f"tenant-{number}" for number in range(arguments.tenants - 1)], random.Random(0)
-    embedders = HashEmbedders(dimension=384)
-    async with opened(lone, embedders) as alone, opened(crowded, embedders) as among:
-        for system in (alone, among):
-            await fill(system, ["small"], arguments.documents)
-        services = alone.service(), among.service()
-        await milliseconds(services[0], "small", prose(random_, 8), "standard")
-        print(f"One tenant searched: {footprint()}")
-        await fill(among, others, arguments.documents)
-        if not arguments.searches:
-            return True
-        for tenant in others:
-            await milliseconds(services[1], tenant, prose(random_, 8), "fast")
-        print(f"Every tenant searched: {footprint()}\n| Effort | Alone, median ms | Among them | Ratio |")
-        ratios = []
-        for effort in ("fast", "standard"):
-            queries = [prose(random_, 8) for _ in range(arguments.searches)]
-            times = [[await milliseconds(service, "small", query, effort) for service in services] for query in queries]
-            quiet, busy = map(statistics.median, zip(*times, strict=True))
-            ratios.append(busy / quiet)
-            print(f"| {effort} | {quiet:.1f} | {busy:.1f} | {ratios[-1]:.2f} |", flush=True)
-        return max(ratios) <= MOST_SLOWDOWN
+class Resident:
+    """The system of one worker process, so that what the crowd costs a process falls on the crowded one alone."""
+
+    @classmethod
+    def open(cls, settings, others, count, searched):
+        cls.run, cls.stack = asyncio.Runner().run, AsyncExitStack()
+        system = cls.run(cls.stack.enter_async_context(opened(settings, HashEmbedders(dimension=384))))
+        cls.run(fill(system, ["small", *others], count))
+        cls.service = system.service()
+        for tenant in (*others, "small") if searched else ():
+            cls.run(milliseconds(cls.service, tenant, prose(random.Random(tenant), 8), "fast"))
+
+    @classmethod
+    def search(cls, query, effort):
+        return cls.run(milliseconds(cls.service, "small", query, effort))
+
+    @classmethod
+    def close(cls):
+        held = footprint()
+        cls.run(cls.stack.aclose())
+        return held
+
+
+def measure(arguments, lone, crowded):
+    others, random_, holds = [f"tenant-{number}" for number in range(arguments.tenants - 1)], random.Random(0), True
+    with ProcessPoolExecutor(1, get_context("spawn")) as first, ProcessPoolExecutor(1, get_context("spawn")) as second:
+        for worker, *system in ((first, lone, []), (second, crowded, others)):
+            worker.submit(Resident.open, *system, arguments.documents, arguments.searches > 0).result()
+        print("| Effort | Alone, median ms | Among them | Ratio |")
+        for effort, count in (("fast", arguments.searches), ("standard", arguments.searches // 10)):
+            if queries := [prose(random_, 8) for _ in range(count)]:
+                times = [
+                    [each.submit(Resident.search, q, effort).result() for each in (first, second)] for q in queries
+                ]
+                alone, among = map(statistics.median, zip(*times, strict=True))
+                print(f"| {effort} | {alone:.1f} | {among:.1f} | {among / alone:.2f} |", flush=True)
+                holds &= among <= MOST_SLOWDOWN * alone
+        for name, worker in (("Alone", first), ("Among them", second)):
+            print(f"{name}: {worker.submit(Resident.close).result()}")
+    return holds
 
 
 def main():
@@ -98,7 +122,9 @@ def main():
     parser.add_argument("folder", type=Path)
     parser.add_argument("--tenants", type=int, default=1000)
     parser.add_argument("--documents", type=int, default=20, help="for each tenant")
-    parser.add_argument("--searches", type=int, default=60, help="for each effort; 0 only fills the stores")
+    parser.add_argument(
+        "--searches", type=int, default=200, help="fast ones, and a tenth as many standard; 0 only fills the stores"
+    )
     parser.add_argument("--keep", action="store_true")
     arguments = parser.parse_args()
     both = [
@@ -106,7 +132,7 @@ def main():
         for folder in (arguments.folder.resolve() / name for name in ("tenant-alone", "tenant-among-many"))
     ]
     try:
-        sys.exit(not asyncio.run(measure(arguments, *both)))
+        sys.exit(not measure(arguments, *both))
     finally:
         for settings in () if arguments.keep else both:
             shutil.rmtree(settings.data_dir, ignore_errors=True)

@@ -156,7 +156,7 @@ class Audit:
             require(text[passage.start : passage.end] == passage.text, "a passage", passage, viewpoint)
 
     async def _full_list(self, service, viewpoint):
-        """No document has this word, so the list is the vectors' alone: they too must apply the scope before the cut."""
+        """No document has this word, so the vectors alone fill the list. They must apply the scope before the cut."""
         request = SearchRequest(query="unheard", effort="fast", top_k=TOP_K, filter=viewpoint.filter)
         for careless in (True, False):
             self._careless = careless
