@@ -453,6 +453,18 @@ spec:
               valueFrom:
                 fieldRef:
                   fieldPath: status.podIP
+            - name: RAY_SERVE_RUN_USER_CODE_IN_SEPARATE_THREAD
+              value: '0'
+            - name: RAY_SERVE_RUN_ROUTER_IN_SEPARATE_LOOP
+              value: '0'
+            - name: RAY_SERVE_USE_GRPC_BY_DEFAULT
+              value: '1'
+            - name: RAY_SERVE_REPLICA_GRPC_MAX_MESSAGE_LENGTH
+              value: '2147483647'
+            - name: RAY_SERVE_PROXY_USE_GRPC
+              value: '0'
+            - name: RAY_SERVE_METRICS_EXPORT_INTERVAL_MS
+              value: '2000'
             - name: OPENSEARCH_PASSWORD
               valueFrom:
                 secretKeyRef:
@@ -573,6 +585,18 @@ spec:
               valueFrom:
                 fieldRef:
                   fieldPath: status.podIP
+            - name: RAY_SERVE_RUN_USER_CODE_IN_SEPARATE_THREAD
+              value: '0'
+            - name: RAY_SERVE_RUN_ROUTER_IN_SEPARATE_LOOP
+              value: '0'
+            - name: RAY_SERVE_USE_GRPC_BY_DEFAULT
+              value: '1'
+            - name: RAY_SERVE_REPLICA_GRPC_MAX_MESSAGE_LENGTH
+              value: '2147483647'
+            - name: RAY_SERVE_PROXY_USE_GRPC
+              value: '0'
+            - name: RAY_SERVE_METRICS_EXPORT_INTERVAL_MS
+              value: '2000'
             - name: OPENSEARCH_PASSWORD
               valueFrom:
                 secretKeyRef:
@@ -726,6 +750,18 @@ spec:
               valueFrom:
                 fieldRef:
                   fieldPath: status.podIP
+            - name: RAY_SERVE_RUN_USER_CODE_IN_SEPARATE_THREAD
+              value: '0'
+            - name: RAY_SERVE_RUN_ROUTER_IN_SEPARATE_LOOP
+              value: '0'
+            - name: RAY_SERVE_USE_GRPC_BY_DEFAULT
+              value: '1'
+            - name: RAY_SERVE_REPLICA_GRPC_MAX_MESSAGE_LENGTH
+              value: '2147483647'
+            - name: RAY_SERVE_PROXY_USE_GRPC
+              value: '0'
+            - name: RAY_SERVE_METRICS_EXPORT_INTERVAL_MS
+              value: '2000'
             - name: OPENSEARCH_PASSWORD
               valueFrom:
                 secretKeyRef:
@@ -880,6 +916,18 @@ spec:
               valueFrom:
                 fieldRef:
                   fieldPath: status.podIP
+            - name: RAY_SERVE_RUN_USER_CODE_IN_SEPARATE_THREAD
+              value: '0'
+            - name: RAY_SERVE_RUN_ROUTER_IN_SEPARATE_LOOP
+              value: '0'
+            - name: RAY_SERVE_USE_GRPC_BY_DEFAULT
+              value: '1'
+            - name: RAY_SERVE_REPLICA_GRPC_MAX_MESSAGE_LENGTH
+              value: '2147483647'
+            - name: RAY_SERVE_PROXY_USE_GRPC
+              value: '0'
+            - name: RAY_SERVE_METRICS_EXPORT_INTERVAL_MS
+              value: '2000'
             - name: OPENSEARCH_PASSWORD
               valueFrom:
                 secretKeyRef:

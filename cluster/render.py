@@ -14,6 +14,7 @@ from pydantic import ValidationError
 from cluster.capacity import set_bounds
 from hopscout.deployments.application import APPLICATION_NAME
 from hopscout.deployments.entry import build, require_servers
+from hopscout.deployments.tuning import SERVE_ENVIRONMENT
 from hopscout.errors import ConfigError, explain
 from hopscout.settings import Settings
 from hopscout.tenancy.exposure import require_authentication
@@ -49,6 +50,7 @@ def render(values: dict[str, Any], template: str) -> str:
     set_bounds(cluster["workerGroupSpecs"], settings)
     for group in [cluster["headGroupSpec"], *cluster["workerGroupSpecs"]]:
         variables = group["template"]["spec"]["containers"][0]["env"]
+        variables += [{"name": name, "value": value} for name, value in SERVE_ENVIRONMENT.items()]
         variables += _secrets(settings, cluster["authOptions"]["secretName"], {each["name"] for each in variables})
 
     for item in objects.values():

@@ -1,5 +1,6 @@
 """Keys, roles, the tenants file, and what one tenant can learn of another."""
 
+import base64
 import inspect
 from datetime import UTC, datetime
 
@@ -29,6 +30,25 @@ async def test_a_missing_unknown_expired_or_revoked_key_gets_401(site):
         assert (*refusal(reply), reply.headers["www-authenticate"]) == (401, "unauthenticated", "Bearer")
     assert (await site.client(good, gateway).get("/v1/collections")).status_code == 200
     assert good[16:] not in site.file.read_text()
+
+
+@pytest.mark.parametrize(
+    "header",
+    [
+        b"Bearer",
+        b"Bearer hs_\xff\xfe",
+        b"Bearer \xff.\xfe.\xfd",
+        b"Basic YTpi",
+        b"Bearer W10.W10.",  # both parts are lists
+        b"Bearer e30." + base64.urlsafe_b64encode(b"[" * 3000) + b".",
+        b"Bearer eyJhbGciOltdfQ.eyJpc3MiOltdfQ.",  # alg and iss are lists
+    ],
+    ids=range(7),
+)
+async def test_a_garbled_credential_gets_401(site, header):
+    site.key()
+    reply = await site.client(None).get("/v1/collections", headers={"Authorization": header})
+    assert refusal(reply) == (401, "unauthenticated")
 
 
 async def test_every_route_but_three_wants_a_credential_before_it_looks_at_the_body(site):
