@@ -16,6 +16,8 @@ from hopscout.service import Service
 from tests.batch.conftest import QUESTIONS, found, read_lines, write_lines
 from tests.faces.conftest import serving
 from tests.standins.batching import LoadedReranker
+from tests.standins.qdrant import QdrantStandIn, running
+from tests.stores import servers
 
 
 def fail(monkeypatch, owner, method, next_error):
@@ -190,3 +192,16 @@ def test_in_object_storage_rows_are_kept_as_parts_until_the_end(batch, asked, mo
     assert (batch(output=place.name).status, asked) == (0, ["a"])
     assert [json.loads(line)["id"] for line in place.read().splitlines()] == ["a", "b", "c"]
     assert (place + ".parts").children() == []
+
+
+def test_with_server_stores_a_worker_searches_by_itself(batch, tmp_path, monkeypatch):
+    (tmp_path / "vectors").mkdir()
+    with servers.opensearch() as text, running(QdrantStandIn(tmp_path / "vectors")) as vectors:
+        for name, value in {"TEXT__URL": text.url, "TEXT__PREFIX": text.prefix, "VECTORS__URL": vectors.url}.items():
+            monkeypatch.setenv(f"HOPSCOUT_{name}", value)
+        with SearchAgent() as agent:
+            agent.add([{"id": "remote", "text": "The ferry sails to the lighthouse, unless it sank."}], "port")
+        with open_route(Settings.load(), None) as route:
+            assert route.url is None
+        assert batch().status == 0
+    assert [found(row) for row in read_lines("out.jsonl")] == [["remote"]] * 3

@@ -42,14 +42,16 @@ class Output:
         if self.place.remote:
             yield
             return
+        mark = Path(self.place.path + ".lock")
         with self.place.failures():
-            Path(self.place.path).parent.mkdir(parents=True, exist_ok=True)
+            mark.parent.mkdir(parents=True, exist_ok=True)
             try:
-                lock = FileLock(self.place.path + ".lock", blocking=False).acquire()
+                lock = FileLock(mark, blocking=False).acquire()
             except Timeout:
                 raise StorageError(f"Another batch is writing {self.place}") from None
         with lock:
             yield
+            mark.unlink(missing_ok=True)  # the batch is complete, so whoever comes next has nothing to race for
 
     def resume(self, ledger: Ledger, produced_by: Record, documents: int, overwrite: bool) -> None:
         """Gives the ledger what an earlier run finished. Changes no file."""

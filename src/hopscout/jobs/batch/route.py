@@ -1,12 +1,10 @@
 """How a batch's workers reach the index: through a service, through this process, or by opening the servers."""
 
-import asyncio
 from collections.abc import Awaitable, Callable, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass, field
 from urllib.parse import urlsplit
 
-from hopscout.errors import RateLimited
 from hopscout.results import Provenance
 from hopscout.sdk import portal
 from hopscout.sdk.backend import Backend
@@ -46,11 +44,7 @@ class Route:
     async def provenance(self, collections: Sequence[str]) -> Provenance:
         backend, close = await self.connect(_QUICK_CALL_S)
         try:
-            while True:
-                try:
-                    return await backend.provenance(collections)
-                except RateLimited as error:
-                    await asyncio.sleep(error.retry_after_s or 1)
+            return await backend.provenance(collections)
         finally:
             await close()
 

@@ -66,7 +66,7 @@ def run_batch(batch: Batch, route: Route, on_progress: Callable[[Tally], object]
             ledger.ask(where, question)
         provenance = portal.run(route.provenance(batch.collections))
         asking = _asking(batch, route, provenance)
-        produced_by = _produced_by(asking, provenance)
+        produced_by = _produced_by(asking, route, provenance)
         with output.locked():
             output.resume(ledger, produced_by, provenance.documents, batch.overwrite)
             if batch.retry_failed:
@@ -83,7 +83,8 @@ def run_batch(batch: Batch, route: Route, on_progress: Callable[[Tally], object]
             output.finish(ledger, tally.nodes)
         tally.problems = ledger.problems(_PROBLEMS_SHOWN)
     with suppress(Unavailable):
-        if changes := differences(produced_by, _produced_by(asking, portal.run(route.provenance(batch.collections)))):
+        provenance = portal.run(route.provenance(batch.collections))
+        if changes := differences(produced_by, _produced_by(asking, route, provenance)):
             raise StorageError(f"{batch.output} is complete, but mixes results: while it ran, {'; '.join(changes[:5])}")
     return tally
 
@@ -127,14 +128,14 @@ def _asking(batch: Batch, route: Route, provenance: Provenance) -> Asking:
     return asking
 
 
-def _produced_by(asking: Asking, provenance: Provenance) -> Record:
+def _produced_by(asking: Asking, route: Route, provenance: Provenance) -> Record:
     request = asking.request({"query": "?"})
     settings = {name: value for name, value in provenance.settings.items() if name != "answer" or request.answer}
     return {
         "hopscout": provenance.version,
         "collections": provenance.collections,
         "request": request.model_dump(mode="json", exclude={"query", "priority", "principals", "timeout_s"}),
-        "settings": settings,
+        "settings": settings | {"auth": {"principals": sorted(route.settings.auth.principals)}},
     }
 
 
