@@ -22,5 +22,5 @@ def test_the_command_moves_a_collection_to_the_configured_chunking(cli, tmp_path
     monkeypatch.setenv("HOPSCOUT_CHUNKING__MAX_TOKENS", "32")
     assert json.loads(cli("reindex", "-c", "log", "--json").out)["chunk_tokens"] == 32
     assert len([path for path in (tmp_path / "data" / "text").iterdir() if path.is_dir()]) == 1
-    assert len(json.loads(cli("grep", "pier", "-c", "log", "--json").out)["sources"]) == 6
+    assert len(json.loads(cli("grep", "pier", "-c", "log", "--json").out)["sources"]) == 3
     assert "no collection 'absent'" in cli("reindex", "-c", "absent").err

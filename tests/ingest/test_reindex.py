@@ -167,7 +167,8 @@ async def test_a_crash_leaves_the_old_generation_serving_and_is_swept(desk, step
         await rebuild(desk, **{step: die})
     await change(desk, old)
     await assert_changed(desk)
-    assert (entry := await desk.generation()) == old and desk.holds(entry.successor)
+    entry = await desk.generation()
+    assert entry == old and desk.holds(entry.successor)
     await assert_swept(desk, entry.successor)
 
 

@@ -18,7 +18,7 @@ Wording = tuple[str, str]  # title and text: all that the vectors depend on
 class Embedded:
     spans: tuple[Span, ...]
     sections: tuple[Section, ...]
-    vectors: list[Vector]
+    vectors: Sequence[Vector]
 
 
 async def configured_generation(tenant: str, name: str, embedders: Embedders, chunking: ChunkingSettings) -> Generation:

@@ -31,31 +31,28 @@ SEALS_S = (10, 30, 90, 270)  # the longest that writes wait, at each try
 
 
 class Reindexer:
-    def __init__(
-        self, text: TextStore, applier: Applier, committer: Committer, embedders: Embedders, chunking: ChunkingSettings
-    ) -> None:
+    def __init__(self, text: TextStore, applier: Applier, committer: Committer, embedders: Embedders) -> None:
         self._text = text
         self._applier = applier
         self._committer = committer
         self._embedders = embedders
-        self._chunking = chunking
         self._succession = Succession(text)
-        self._running: dict[Generation, asyncio.Task[Reindexed]] = {}
+        self._running: dict[tuple[Generation, ChunkingSettings], asyncio.Task[Reindexed]] = {}
 
-    async def reindex(self, generation: Generation) -> Reindexed:
+    async def reindex(self, generation: Generation, chunking: ChunkingSettings) -> Reindexed:
         """It can outlast any connection, so it goes on if its caller leaves, and a second caller joins it."""
-        if generation not in self._running:
-            self._running[generation] = asyncio.create_task(self._run(generation), context=contextvars.Context())
-            self._running[generation].add_done_callback(lambda _: self._running.pop(generation))
-        return await asyncio.shield(self._running[generation])
+        if (job := (generation, chunking)) not in self._running:
+            self._running[job] = asyncio.create_task(self._run(*job), context=contextvars.Context())
+            self._running[job].add_done_callback(lambda _: self._running.pop(job))
+        return await asyncio.shield(self._running[job])
 
     async def cancel(self) -> None:
         for task in (tasks := list(self._running.values())):
             task.cancel()
         await asyncio.gather(*tasks, return_exceptions=True)
 
-    async def _run(self, generation: Generation) -> Reindexed:
-        new = await configured_generation(generation.tenant, generation.name, self._embedders, self._chunking)
+    async def _run(self, generation: Generation, chunking: ChunkingSettings) -> Reindexed:
+        new = await configured_generation(generation.tenant, generation.name, self._embedders, chunking)
         await self._committer.hold(new)
         try:
             old = await self._announce(generation, new)

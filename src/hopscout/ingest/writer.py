@@ -37,7 +37,7 @@ class Writer:
         self._succession = Succession(text)
         self._applier = Applier(text, vectors, embedder, self.committer)
         self._repairer = Repairer(text, vectors, embedder, self.committer)
-        self._reindexer = Reindexer(text, self._applier, self.committer, embedders, chunking)
+        self._reindexer = Reindexer(text, self._applier, self.committer, embedders)
         self._document_locks: WeakValueDictionary[tuple[str, str, str], asyncio.Lock] = WeakValueDictionary()
 
     async def aclose(self) -> None:
@@ -104,8 +104,9 @@ class Writer:
         """Rebuilds what is missing, while writes go on. Returns how many chunks needed a new vector."""
         return await self._repairer.repair(generation)
 
-    async def reindex(self, generation: Generation) -> Reindexed:
-        return await self._reindexer.reindex(generation)
+    async def reindex(self, generation: Generation, chunk_tokens: int | None = None) -> Reindexed:
+        chunking = ChunkingSettings(max_tokens=chunk_tokens) if chunk_tokens else self._chunking
+        return await self._reindexer.reindex(generation, chunking)
 
     async def _list(self, generation: Generation, only: Condition | None, after: str | None, limit: int) -> list[Head]:
         """From the generation that serves: one that has retired lacks whatever changed since."""

@@ -14,6 +14,7 @@ from tantivy import Query
 from hopscout.errors import StorageError
 from hopscout.records import Chunk, Generation, Head, Intent, Selection, Swap
 from hopscout.scope import Scope
+from hopscout.stores.memory import return_freed_memory
 from hopscout.stores.text.catalog import dropped
 from hopscout.stores.text.ledger import Ledger
 from hopscout.stores.text.reads import CheckedReads, Found, Grep, Leads, Reach
@@ -29,6 +30,7 @@ from hopscout.stores.text.tantivy_index import (
 )
 from hopscout.stores.threads import in_thread
 
+_CHUNKS_OF_A_LARGE_WRITE = 32
 _OPEN_INDEXES = 128  # each holds a thread and its files' mappings
 _Targets = list[tuple[ChunkIndex, Query]]  # each index in scope, with the query for what is visible in it
 
@@ -108,6 +110,8 @@ class EmbeddedTextStore(CheckedReads[Row]):
             if not self._ledger.has(generation):  # its folder went while this write waited
                 raise dropped(generation) from None
             raise
+        if len(chunks) >= _CHUNKS_OF_A_LARGE_WRITE:
+            return_freed_memory()
 
     @in_thread
     def swap_heads(self, generation: Generation, swaps: Sequence[Swap]) -> list[bool]:
