@@ -18,7 +18,6 @@ from hopscout.errors import Unavailable
 logger = logging.getLogger(__name__)
 
 _OBJECT_STORE_BYTES = 512 * 1024 * 1024
-_NATIVE_LOG_LEVEL = "RAY_BACKEND_LOG_LEVEL"
 _RAY_ENVIRONMENT = {
     "RAY_USAGE_STATS_ENABLED": "0",
     "RAY_USAGE_STATS_REPORT_URL": "http://127.0.0.1:9/",
@@ -69,10 +68,6 @@ def ray_data(address: str | None = None, num_cpus: int | None = None, show_logs:
     address = address or os.environ.get("RAY_ADDRESS") or "local"
     with ExitStack() as cleanup:
         if not _is_connected():
-            if _NATIVE_LOG_LEVEL not in os.environ:
-                # Ray's core prints a false alarm about constructor arguments for each of Ray Data's actor pools.
-                os.environ[_NATIVE_LOG_LEVEL] = "fatal"
-                cleanup.callback(os.environ.pop, _NATIVE_LOG_LEVEL)
             if address == "local":
                 logger.info("Starting Ray")
                 home = str(Path.home())
