@@ -4,25 +4,23 @@ import asyncio
 from collections.abc import Sequence
 from contextlib import suppress
 
-from hopscout.records import Chunk, Generation, Head, Intent, Provenance, Selection, Swap
+from hopscout.records import Chunk, Generation, Head, Intent, Selection, Swap
 from hopscout.scope import Scope
 from hopscout.settings.stores import TextSettings
 from hopscout.stores.batching import slices
 from hopscout.stores.text.catalog import dropped
 from hopscout.stores.text.opensearch import queries
-from hopscout.stores.text.opensearch.catalog import Catalog, unchanged
+from hopscout.stores.text.opensearch.catalog import Catalog
 from hopscout.stores.text.opensearch.cluster import MOST_HITS, Cluster, Json, MissingIndex
 from hopscout.stores.text.opensearch.indexes import (
     chunk_source,
     graveyard,
     head_id,
-    head_source,
     read_chunk,
     read_head,
-    read_provenance,
-    tombstone_source,
 )
 from hopscout.stores.text.opensearch.queries import any_of, within
+from hopscout.stores.text.opensearch.swaps import landed, stored_state, swap_action
 from hopscout.stores.text.reads import MOST_COUNTED, CheckedReads, Found, Grep, Leads, Reach
 
 _NO_HITS: Json = {"hits": [], "total": {"value": 0}}
@@ -83,7 +81,7 @@ class OpenSearchTextStore(CheckedReads[Chunk]):
         return heads[:limit]
 
     async def tombstones(self, generation: Generation, doc_ids: Sequence[str]) -> dict[str, int]:
-        states = map(_state, await self._versions(generation, await self._addresses(generation, doc_ids)))
+        states = map(stored_state, await self._versions(generation, await self._addresses(generation, doc_ids)))
         return {
             doc_id: provenance.source_version
             for doc_id, (version, provenance) in zip(doc_ids, states, strict=True)
@@ -107,17 +105,17 @@ class OpenSearchTextStore(CheckedReads[Chunk]):
     async def swap_heads(self, generation: Generation, swaps: Sequence[Swap]) -> list[bool]:
         addresses = await self._addresses(generation, [swap.doc_id for swap in swaps])
         before = await self._versions(generation, addresses)
-        ready = [_state(stored) == (swap.expected, swap.was) for swap, stored in zip(swaps, before, strict=True)]
+        ready = [stored_state(stored) == (swap.expected, swap.was) for swap, stored in zip(swaps, before, strict=True)]
         due = [
             n
             for n, swap in enumerate(swaps)
             if ready[n] and (swap.head or swap.tombstone is not None or before[n]["found"])
         ]
-        actions = (_swap_action(generation, swaps[n], addresses[n], before[n]) for n in due)
+        actions = (swap_action(generation, swaps[n], addresses[n], before[n]) for n in due)
         applied = dict(zip(due, await self._cluster.bulk(actions, refresh=True), strict=True))
         # Read again, for a drop that came meanwhile, and for a swap that was sent twice and lost to itself.
         after = await self._versions(generation, addresses)
-        return [applied.get(n) or _landed(swap, ready[n], after[n]) for n, swap in enumerate(swaps)]
+        return [applied.get(n) or landed(swap, ready[n], after[n]) for n, swap in enumerate(swaps)]
 
     async def remove_versions(self, generation: Generation, versions: Sequence[str]) -> None:
         for index in await self._indexes("chunks", Scope.for_writer(generation)):
@@ -214,25 +212,3 @@ class OpenSearchTextStore(CheckedReads[Chunk]):
         if not self._catalog.names(entry, generation):
             raise dropped(generation)
         return heads
-
-
-def _state(document: Json) -> tuple[str | None, Provenance]:
-    source = document["_source"] if document["found"] else {}
-    return source.get("version"), read_provenance(source)
-
-
-def _landed(swap: Swap, was_ready: bool, document: Json) -> bool:
-    version, provenance = _state(document)
-    if swap.head is None:
-        return was_ready and (version, provenance) == (None, Provenance(swap.tombstone))
-    return version == swap.head.version and (version != swap.expected or provenance == swap.head.provenance)
-
-
-def _swap_action(generation: Generation, swap: Swap, address: Json, stored: Json) -> list[Json]:
-    if swap.head:
-        source = head_source(swap.head)
-    elif swap.tombstone is not None:
-        source = tombstone_source(generation.id, swap.doc_id, swap.tombstone)
-    else:
-        return [{"delete": unchanged(address, stored)}]
-    return [{"index": unchanged(address, stored)} if stored["found"] else {"create": address}, source]
