@@ -3,6 +3,7 @@ from hypothesis import strategies as st
 
 from hopscout.ingest.chunking import Chunker
 from hopscout.ingest.sections import stretches
+from hopscout.locations import UNSEARCHED, mark
 from hopscout.records import heading
 from hopscout.text import titled
 from tests.standins.models import word_tokenizer
@@ -42,3 +43,14 @@ def test_chunks_fit_and_lose_no_text(pieces):
     assert "".join("".join(text[start:end] for (start, end), _ in layout).split()) == "".join(text.split())
     for (start, end), section in layout:
         assert len(TOKENIZER.encode(titled(CHUNKER.heading(heading("Title", section)), text[start:end]))) <= 48
+
+
+def test_an_underlined_line_is_a_heading_unless_it_ends_front_matter():
+    text = "---\ntitle: x\n---\n\nPlan\n====\nFirst\n\nOne\n---\nSecond\n\n---\n\nThird"
+    assert [part.section for part in stretches(text)] == [(), ("Plan",), ("Plan", "One")]
+
+
+def test_a_mark_is_in_no_chunk_and_ends_a_section_unless_it_is_a_page():
+    text = f"{mark('page', 1)}# A\none{mark('page', 2)}two{mark('slide', 1)}three{UNSEARCHED}four"
+    layout = [(text[start:end], section) for (start, end), section in CHUNKER.layout("", text)]
+    assert layout == [("# A\none", ("A",)), ("two", ("A",)), ("three", ())]

@@ -8,7 +8,11 @@ from hopscout.locations import located
 from hopscout.records import Section
 from hopscout.text import shorten
 
-_MARK = re.compile(r"^ {0,3}(?:(?P<fence>`{3,}|~{3,})|(?P<level>#{1,6})[ \t](?P<name>.*))", re.MULTILINE)
+_MARK = re.compile(
+    r"^ {0,3}(?:(?P<fence>`{3,}|~{3,})|(?P<level>#{1,6})[ \t](?P<name>.*))"
+    r"|(?:\A|(?<=\n\n))(?P<underlined>\w.{0,99}+)\n(?P<rule>={3,}|-{3,}) *$",
+    re.MULTILINE,
+)
 _LONGEST_NAME = 100
 
 
@@ -30,9 +34,9 @@ def stretches(text: str) -> Iterator[Stretch]:
             if text[body : heading.start()].strip():
                 yield Stretch(start, heading.start(), tuple(path.values()))
                 start = heading.start()
-            level, body = len(heading["level"]), heading.end()
+            level, body = len(heading["level"] or "") or (1 if "=" in heading["rule"] else 2), heading.end()
             path = {above: name for above, name in path.items() if above < level}
-            if name := heading["name"].strip().rstrip("#").strip():
+            if name := (heading["name"] or heading["underlined"] or "").strip().rstrip("#").strip():
                 path[level] = shorten(name, _LONGEST_NAME)
         yield Stretch(start, end, tuple(path.values()))
 

@@ -85,8 +85,9 @@ def test_a_quote_in_html_is_not_searched():
         ("Crane", f"The minutes say:\n\n> {EARLIER}\n\n{ANSWER}"),
         ("Crane", f"{EARLIER}\n\nThanks,\nAnn\n020 7946 0000\n\nP.S. {ANSWER}"),
         ("Crane", f"This message is confidential: {EARLIER}\n--\n{ANSWER} It will come by road from the yard."),
+        ("Crane", f"{EARLIER}\n\nThis email is about the confidential files that were sent in error. {ANSWER}"),
     ],
-    ids=range(8),
+    ids=range(9),
 )
 def test_what_is_forwarded_or_answered_in_place_is_searched(subject, body):
     words = said(mail(body, subject))

@@ -52,14 +52,16 @@ def test_tracked_changes_are_accepted_and_field_codes_and_hidden_text_left_out()
     changed = (
         f"{run('Pay in ')}<w:del><w:r><w:delText>60</w:delText></w:r></w:del><w:ins>{run('30')}</w:ins>"
         f"<w:moveFrom>{run(' moved')}</w:moveFrom><w:r><w:instrText>REF x</w:instrText></w:r>"
-        f"<w:r><w:rPr><w:vanish/></w:rPr><w:t>hidden</w:t></w:r><w:sdt><w:sdtContent>{run(' days.')}</w:sdtContent></w:sdt>"
+        f"<w:r><w:rPr><w:vanish/></w:rPr><w:t>hidden</w:t></w:r>"
+        f"<w:sdt><w:sdtContent>{run(' days.')}</w:sdtContent></w:sdt>"
     )
     assert document("a.docx", saved(word(changed))).text == "Pay in 30 days."
 
 
 def test_a_text_box_a_footnote_and_a_comment_follow_their_paragraph_once():
     box = f"<w:txbxContent><w:p>{run('Boxed.')}</w:p></w:txbxContent>"
-    both = f"<w:r><mc:AlternateContent><mc:Choice>{box}</mc:Choice><mc:Fallback>{box}</mc:Fallback></mc:AlternateContent></w:r>"
+    choices = f"<mc:Choice>{box}</mc:Choice><mc:Fallback>{box}</mc:Fallback>"
+    both = f"<w:r><mc:AlternateContent>{choices}</mc:AlternateContent></w:r>"
     made = word(f'{run("First")}{both}<w:r><w:footnoteReference w:id="5"/></w:r>{run(" words.")}', run("Second."))
     notes = f'<w:footnotes {NAMESPACES}><w:footnote w:id="5"><w:p>{run("See annex.")}</w:p></w:footnote></w:footnotes>'
     part = Part(PackURI("/word/footnotes.xml"), "application/xml", notes.encode(), made.part.package)

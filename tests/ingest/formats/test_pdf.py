@@ -116,11 +116,30 @@ def test_a_cell_of_several_lines_stays_whole_and_in_its_row():
     assert [term for term, meaning in terms.items() if f"{term} | {meaning} | yes" not in text] == []
 
 
+def test_a_table_of_sentences_is_not_taken_for_columns():
+    rows = [["Question", "Answer"], *([f"Who inspects ferry {n}?", f"The surveyor of pier {n}."] for n in range(5))]
+    text = document("a.pdf", flowing(Table(rows, colWidths=200))).text
+    assert "Who inspects ferry 3? | The surveyor of pier 3." in text
+
+
 def test_a_page_cannot_forge_a_mark_or_a_heading():
     found = document(
         "a.pdf", pdf(column(["Before."]) + column(["[page 9]"], top=600) + column(["# of berths"], top=500))
     )
     assert chunk_with(found, "of berths")[1:] == ((), {"page": 1})
+
+
+def test_a_filled_field_is_read_beside_its_label():
+    def form(canvas):
+        canvas.acroForm.textfield(name="who", value="Ann Ost", x=150, y=694, height=16)
+        return [(72, 700, "Signed by:")]
+
+    assert "Signed by: Ann Ost" in document("a.pdf", pdf(form)).text
+
+
+def test_a_sentence_that_names_its_page_is_no_running_header():
+    pages = ([(72, 750, f"This is page {n}"), (72, 700, "More words.")] for n in (1, 2, 3))
+    assert chunk_with(document("a.pdf", pdf(*pages)), "This is page 3")[2] == {"page": 3}
 
 
 def test_a_scanned_page_among_others_is_named():

@@ -82,3 +82,13 @@ def test_parquet_is_a_corpus_or_a_table():
     assert (first.document.acl, second.where, second.error) == (["hr"], "a.parquet, row 2", "text: Field required")
     assert document("a.parquet", parquet(columns)).text.endswith("day: 2024-03-09 | fee: 4.5\nscore: 1.0")
     assert "damaged" in refusal("a.parquet", parquet(columns)[:-20])
+
+
+def test_a_header_may_leave_a_column_unnamed():
+    assert document("a.csv", "Port,,Master,Mate\nTerna,x,Ann,Bo\nOxey,y,Cy,Di\n").text.endswith(
+        "y | Master: Cy | Mate: Di"
+    )
+
+
+def test_a_row_that_spells_id_and_text_makes_no_corpus():
+    assert "Column: id | Type: text" in document("a.csv", "Column,Type,Use\nid,text,Key\nfee,real,Sum\n").text

@@ -44,3 +44,7 @@ def test_tags_left_open_lose_no_text(tag):
 )
 def test_a_page_is_read_in_its_encoding_whatever_it_declares(text, encoding, declared):
     assert document("a.html", f'<meta charset="{declared}"><p>{text}'.encode(encoding)).text == text
+
+
+def test_xhtml_may_close_a_script_in_its_opening_tag():
+    assert document("a.xhtml", '<html><head><title/><script src="a.js"/></head><body>Dues</body></html>').text == "Dues"

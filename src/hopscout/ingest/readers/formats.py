@@ -4,7 +4,7 @@ from dataclasses import replace
 from importlib import import_module
 from pathlib import PurePath
 
-from hopscout.ingest.readers.confinement import confined
+from hopscout.ingest.confinement import confined
 from hopscout.ingest.readers.reading import Extract
 from hopscout.settings import Limits
 from hopscout.text import shorten
@@ -33,7 +33,7 @@ def extract(name: str, content: bytes, limits: Limits) -> Extract:
     reader = FORMATS[suffix(name)]
     module, function = f"{__package__}.{reader}".split(":")
     if reader.startswith(_CONFINED):
-        found = confined(module, function, content, limits)
+        found: Extract = confined(module, function, content, limits)
     else:
         found = getattr(import_module(module), function)(content, limits)
     return replace(found, title=shorten(found.title, limits.title_chars) if found.title else None)

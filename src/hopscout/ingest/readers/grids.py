@@ -58,13 +58,21 @@ def _lines(rows: Grid, has_header: bool) -> Iterator[str]:
         yield from map(plain_row, rows)
         return
     tiers = [rows[at]]
-    if any(isinstance(cell, Spanned) for cell in rows[at]) and find_header(rows[at + 1 :]) == 0:
+    if find_header(rows[at + 1 :]) == 0 and _divides(rows[at], rows[at + 1]):
         tiers.append(rows[at + 1])  # "2024" over "Income" and "Costs"
     labels = [label(*names) for names in zip_longest(*tiers, fillvalue="")]
     yield from map(plain_row, rows[: at + len(tiers)])
     for row in rows[at + len(tiers) :]:
         if row != rows[at]:
             yield plain_row(row) if _is_banner(row) else labelled_row(labels, row)
+
+
+def _divides(upper: Sequence[str], lower: Sequence[str]) -> bool:
+    """Whether a row only names the parts of the merged cells above it."""
+    merged = {cell for cell in upper if isinstance(cell, Spanned)}
+    pairs = list(zip(upper, lower, strict=False))
+    parts = any(isinstance(above, Spanned) and _own(cell) for above, cell in pairs)
+    return parts and all(above in merged or not above or cell in ("", above) for above, cell in pairs)
 
 
 def _is_banner(row: Sequence[str]) -> bool:
@@ -80,7 +88,7 @@ def _stacked(grid: Grid) -> Iterator[Grid]:
             gap = len(rows) if gap is None else gap
             continue
         if len(set(row) - {""}) > 1:
-            if gap and gap > 1 and has_figure(rows[gap - 1]) and not has_figure(row) and has_figure(following):
+            if gap and has_figure(rows[gap - 1]) and not has_figure(row) and has_figure(following):
                 yield rows[:gap]
                 rows = rows[gap:]
             gap = None

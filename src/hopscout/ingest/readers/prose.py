@@ -8,8 +8,8 @@ from hopscout.settings import Limits
 
 _BYTES_A_CHARACTER = 4
 _LIGATURES = dict(zip("ﬀﬁﬂﬃﬄﬅﬆ", ("ff", "fi", "fl", "ffi", "ffl", "st", "st"), strict=True))
-_INVISIBLE = dict.fromkeys([*range(9), *range(14, 32), 0xAD, 0x200B, 0xFEFF])
-_TIDY = str.maketrans({**_LIGATURES, **_INVISIBLE, "\f": "\n", "\v": "\n", "\r": None, "\xa0": " "})
+_INVISIBLE = dict.fromkeys(map(chr, [*range(9), *range(13, 32), 0xAD, 0x200B, 0xFEFF]), "")
+_TIDY = str.maketrans({**_LIGATURES, **_INVISIBLE, "\f": "\n", "\v": "\n", "\xa0": " "})
 _POSES_AS_STRUCTURE = re.compile(r"^(?= {0,3}(?:#{1,6}[ \t]|```|~~~))", re.MULTILINE)
 _HEADING = re.compile(r"\s*+#{1,6} (.+)")
 

@@ -19,6 +19,8 @@ _BLOCKS = set(
 )
 _HEADINGS = {f"h{level}": level for level in range(1, 7)}
 _SPACE = re.compile(r"[ \t\n\r\f]+")
+# XHTML allows these, and in HTML they would swallow the rest of the page.
+_SELF_CLOSED = re.compile(r"<(?:script|title|style|textarea|iframe)\b[^<>]*/>", re.IGNORECASE)
 _DEEPEST = 40  # lists, quotes and tables within each other; deeper ones give their bare text
 
 
@@ -27,7 +29,7 @@ def extract(content: bytes, limits: Limits) -> Extract:
 
 
 def read_html(markup: str, limits: Limits) -> Extract:
-    page = LexborHTMLParser(markup)
+    page = LexborHTMLParser(_SELF_CLOSED.sub("", markup))
     text = joined(_blocks(page.body, limits, 0), limits) if page.body else ""
     title = page.css_first("head > title")
     return Extract(text, (one_line(title.text()) if title else None) or opening_heading(text))

@@ -29,13 +29,15 @@ def rows(text: str, delimiter: str) -> Iterator[Row]:
     """Empty ones too. A stray quote is taken as written, so that it does not swallow the rows under it."""
     source = list(lines(text))
     at = 1 if _DECLARED.match(text) else 0
+    wasted = 0  # lines read in vain; bounded, or a file of stray quotes would take quadratic time
     while at < len(source):
-        ahead = (source[index] for index in range(at, len(source)))
+        ahead = (source[index] for index in range(at, len(source) if wasted < 10 * len(source) else at + 1))
         reader = csv.reader(ahead, delimiter=delimiter, skipinitialspace=True, strict=True)
         try:
             cells, taken = next(reader), reader.line_num
         except csv.Error:
             cells, taken = _loosely(source[at], delimiter), 1
+            wasted += reader.line_num
         raw = "".join(source[at : at + taken])
         yield Row(at + 1, [cell.strip() for cell in cells], len(raw) / len(text), raw.strip())
         at += taken

@@ -3,6 +3,7 @@
 import datetime
 import math
 from collections.abc import Iterator
+from contextlib import contextmanager
 from decimal import Decimal
 from typing import Any
 
@@ -10,6 +11,7 @@ import pyarrow as pa
 import pyarrow.parquet as pq
 
 from hopscout.errors import InvalidInput, LimitExceeded
+from hopscout.ingest.confinement import confined
 from hopscout.settings import Limits
 
 _BATCH_BYTES = 128 * 1024 * 1024
@@ -19,13 +21,23 @@ _BYTES_A_VALUE = 8
 
 def rows(content: bytes, limits: Limits) -> Iterator[tuple[dict[str, Any], float]]:
     """Each with its share of the file."""
-    try:
-        file = pq.ParquetFile(pa.BufferReader(content))
-        _check_size(file, limits)
-        share = 1 / max(1, file.metadata.num_rows)
+    share = 1 / max(1, confined(__name__, count_rows.__name__, content, limits))  # Arrow aborts on some damage
+    with _opened(content) as file:
         for batch in _batches(file):
             for row in _in_microseconds(batch).to_pylist():
                 yield _plain(row), share
+
+
+def count_rows(content: bytes, limits: Limits) -> int:
+    with _opened(content) as file:
+        _check_size(file, limits)
+        return int(file.metadata.num_rows)
+
+
+@contextmanager
+def _opened(content: bytes) -> Iterator[pq.ParquetFile]:
+    try:
+        yield pq.ParquetFile(pa.BufferReader(content), pre_buffer=False)
     except (pa.ArrowException, OSError, ValueError, OverflowError) as error:
         if content.endswith(b"PARE"):
             raise InvalidInput("The file is encrypted") from None
@@ -41,6 +53,7 @@ def _check_size(file: pq.ParquetFile, limits: Limits) -> None:
         raise refusal
     unpacked = 0
     for batch in _batches(file):
+        batch.validate(full=True)
         unpacked += sum(map(_spelled_out_bytes, batch.columns))
         if unpacked > limits.unpacked_bytes:
             raise refusal

@@ -71,9 +71,13 @@ def _delimited_records(text: str, expected: Collection[str]) -> Iterator[Record]
 
 def _header_index(rows: list[list[str]], expected: Collection[str]) -> int:
     named = [index for index, cells in enumerate(rows) if delimited.holds(cells, expected)]
-    # A title may be one of the expected words.
-    several = (index for index in named[:2] if sum(map(bool, rows[index])) > 1)
-    return next(several, named[0]) if named else find_header(rows) or 0
+    guessed = find_header(rows) or 0
+    if not named:
+        return guessed
+    # An expected word may also be a title, or a value under a header that lacks it.
+    widths = [sum(map(bool, cells)) for cells in rows]
+    at = next((index for index in named[:2] if widths[index] > 1), named[0])
+    return guessed if guessed < at and widths[guessed] >= max(widths[at], 3) else at
 
 
 def _distinct_names(header: list[str]) -> list[str]:

@@ -10,7 +10,12 @@ _SIGN_OFF = re.compile(
 )
 _CONTACT = re.compile(r"@|www\.|https?:|\d[\d ()./-]{7,}")
 _DEVICE = re.compile(r"(?:sent from my|get outlook for) [\w ]{1,30}\.?(?:<\S*>)?", re.IGNORECASE)
-_THIS_MAIL = re.compile(r"\b(?:this|diese|ce) (?:e-?mail|message|communication|transmission|nachricht|courriel)", re.I)
+_THIS_MAIL = re.compile(
+    r"\b(?:this|diese|ce)[\s>]+(?:e-?mail|message|communication|transmission|nachricht|courriel)", re.I
+)
+_TO_A_STRANGER = re.compile(
+    r"intended|addressee|received this|privileged|unauthori[sz]ed|irrtümlich|adressat|destinataire|par erreur", re.I
+)
 _LEGAL = re.compile(
     r"confidenti|privileged|intended (?:recipient|solely|only)|in error|notify the sender|prohibited|virus"
     r"|liability|addressee|vertraulich|irrtümlich|nicht gestattet|destinataire|par erreur",
@@ -49,9 +54,11 @@ def without_disclaimers(text: str) -> tuple[str, str]:
     for block in re.split(r"\n(?:[> ]*\n)+", text):
         lines = block.split("\n")
         # It may follow a signature with no empty line between.
-        start = next((at for at in range(len(lines)) if _THIS_MAIL.search(" ".join(lines[at].split()))), None)
+        opening = _THIS_MAIL.search(block)
+        start = block.count("\n", 0, opening.start()) if opening else None
         notice = " ".join(" ".join(line.lstrip("> ") for line in lines[start:]).split())
-        if start is not None and len({cue.lower() for cue in _LEGAL.findall(notice)}) > 2 - (len(notice) > 120):
+        is_legal = len({cue.lower() for cue in _LEGAL.findall(notice)}) > 1 and _TO_A_STRANGER.search(notice)
+        if start is not None and is_legal and (start or any(kept)):  # a message does not open with one
             kept.append("\n".join(lines[:start]))
             notices.append("\n".join(lines[start:]))
         else:

@@ -16,7 +16,7 @@ from hopscout.ingest.readers.prose import one_line, paragraph
 from hopscout.ingest.readers.web import read_html
 from hopscout.ingest.tables.lines import file_text
 from hopscout.settings import Limits
-from hopscout.text import shorten
+from hopscout.text import shorten, wider
 
 _LONGEST_HEADER = 20_000
 _LONGEST_VALUE = 500
@@ -139,10 +139,8 @@ def attached_message(part: Message) -> bytes | Message:
 
 
 def _text(data: bytes, charset: str | None) -> str:
-    # Mail programs write these names and mean their wider Windows forms.
-    wider = {"iso-8859-1": "cp1252", "gb2312": "gb18030", "shift_jis": "cp932", "ks_c_5601-1987": "cp949"}
     with suppress(LookupError, ValueError):
-        return data.decode(wider.get(charset or "", charset or "utf-8"))
+        return data.decode(wider(charset) if charset and charset != "us-ascii" else "utf-8")
     return file_text(data)
 
 

@@ -26,7 +26,7 @@ _DEEPEST_STYLE = 10
 
 
 def extract(content: bytes, limits: Limits) -> Extract:
-    main = Package.open(unpacked(content, limits)).main_document_part  # type: ignore[arg-type]
+    main = Package.open(unpacked(content, limits)).main_document_part
     if "wordprocessingml" not in main.content_type:
         raise InvalidInput("The file is not a Word document")
     parts: dict[str, list[Any]] = {}
@@ -35,7 +35,7 @@ def extract(content: bytes, limits: Limits) -> Extract:
         if not relation.is_external and kind in ("styles", "numbering", "header", "footer", *_NOTES.values()):
             parts.setdefault(kind, []).append(parse_xml(relation.target_part.blob))
     reader = _Reader(parts, limits)
-    body = joined(reader.blocks(main.element), limits)  # type: ignore[attr-defined]
+    body = joined(reader.blocks(main.element), limits)
     headers, footers = (
         dict.fromkeys(
             block for part in parts.get(kind, []) for block in reader.blocks(part) if re.search(r"[^\W\d]", block)

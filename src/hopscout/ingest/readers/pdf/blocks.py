@@ -1,9 +1,10 @@
 """Makes headings, paragraphs and tables of a document's lines."""
 
 import re
+from collections import Counter
 from collections.abc import Iterator
 from dataclasses import replace
-from itertools import groupby
+from itertools import chain, groupby
 
 from hopscout.ingest.readers import grids
 from hopscout.ingest.readers.pdf.fragments import SPLIT, Fragment
@@ -13,18 +14,24 @@ from hopscout.ingest.tables.header import has_figure
 from hopscout.settings import Limits
 
 _HEADING_SCALE = 1.15
+_MOST_IN_HEADINGS = 0.15
 _LONGEST_HEADING = 150
 _CELL_GAP = 1.5  # in font sizes; narrower gaps occur in justified lines
 _BULLET = re.compile(r"[•◦▪‣●○■*–-] |\(?(?:\d{1,2}(?:\.\d+)*|[a-z]|[ivx]+)[.)] ")
 _UNSPACED = re.compile(r"(?<=[\u3000-\u9fff\uff00-\uffef])\n(?=[\u3000-\u9fff\uff00-\uffef])|(?<=\w-)\n")
 _WRAP = re.compile(r"\n(?![A-Z]\w*(?: \w+)?: )")  # a line such as "Due date: 3 May" stays one
+_LEADER = re.compile(r"(?: ?\.){5,} ?")  # in a table of contents
 _WORD = re.compile(rf"\w++(?:-\w++)*+(?!{SPLIT})")
 _SPLIT_WORD = re.compile(rf"(?<!\w)(\w*+){SPLIT}\s*+(?=(\w*))")
 
 
 class Composer:
     def __init__(self, pages: list[list[Line]], body_size: float, limits: Limits) -> None:
-        larger = {_size(line) for page in pages for line in page if _size(line) >= _HEADING_SCALE * body_size}
+        lengths: Counter[float] = Counter()
+        for line in chain.from_iterable(pages):
+            lengths[_size(line)] += sum(len(fragment.text) for fragment in line)
+        most = max(_MOST_IN_HEADINGS * lengths.total(), 500)  # tables in small print can outweigh the prose
+        larger = [size for size, length in lengths.items() if size >= _HEADING_SCALE * body_size and length < most]
         self._levels = {size: level for level, size in enumerate(sorted(larger, reverse=True), 1)}
         whole = " ".join(fragment.text for page in pages for line in page for fragment in line)
         self._words = set(_WORD.findall(re.sub(rf"{SPLIT}\s*\w+", SPLIT, whole).lower()))
@@ -56,7 +63,8 @@ class Composer:
                 groups.append([line])
         for group in groups:
             text = self._unsplit(_WRAP.sub(" ", _UNSPACED.sub("", "\n".join(line.text for line in group))))
-            level = self._levels.get(_size(group))
+            text, leaders = _LEADER.subn(" … ", text)
+            level = None if leaders else self._levels.get(_size(group))
             is_heading = level and len(text) <= _LONGEST_HEADING and re.search(r"[^\W\d]{2}", text)
             yield heading(level, text) if level and is_heading else paragraph(text)
 

@@ -23,7 +23,8 @@ def extract(content: bytes, limits: Limits) -> Extract:
     pages: list[list[list[Fragment]]] = []
     scanned = []
     with _open(content) as document:
-        for number, page in enumerate(document, 1):
+        for number in range(1, len(document) + 1):
+            page = _with_entries(document, number - 1)
             pages.append(fragments(page) or [[]])
             if sum(len(f.text) for direction in pages[-1] for f in direction) < _STAMP_CHARACTERS and _is_picture(page):
                 scanned.append(number)
@@ -58,6 +59,16 @@ def _open(content: bytes) -> Any:
         if error.err_code in (pdfium.raw.FPDF_ERR_PASSWORD, pdfium.raw.FPDF_ERR_SECURITY):
             raise InvalidInput("The PDF is encrypted: save a copy without its password") from None
         raise InvalidInput("The file is damaged, or is not a PDF") from None
+
+
+def _with_entries(document: Any, index: int) -> Any:
+    """The page, with what was typed into its form's fields made part of it."""
+    page = document[index]
+    if document.get_formtype() and pdfium.raw.FPDFPage_GetAnnotCount(page):
+        pdfium.raw.FPDFPage_Flatten(page, pdfium.raw.FLAT_NORMALDISPLAY)
+        page.close()
+        return document[index]
+    return page
 
 
 def _is_picture(page: Any) -> bool:

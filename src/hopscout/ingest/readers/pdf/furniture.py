@@ -2,12 +2,14 @@
 
 import re
 from collections import Counter
+from itertools import pairwise
 
 from hopscout.ingest.readers.pdf.fragments import Fragment
 from hopscout.ingest.readers.pdf.order import Line, rows
 
 _PAGE_NUMBER = re.compile(
-    r"(?:\b(?:page|seite|p[aá]gina|p\.) ?|^[-–—\[ ]*|[|·•–—-] )(\d{1,5})(?=[-–—\] ]*$| ?(?:of|/|von|de|sur) ?\d| [|·•–—-] )",
+    r"(?:(?:^[-–—\[ ]*|[|·•–—-] )(?:(?:page|seite|p[aá]gina|p\.) ?)?|\bpage (?=\d+ of ))(\d{1,5})"
+    r"(?=[-–—\] ]*$| ?(?:of|/|von|de|sur) ?\d| [|·•–—-] )",
     re.IGNORECASE,
 )
 _ONLY_A_NUMBER = re.compile(
@@ -49,7 +51,7 @@ def _margins(page: list[Fragment], body_size: float) -> list[Fragment]:
 
 
 def _set_apart(level: list[Line]) -> list[Line]:
-    for count, (row, inner) in enumerate(zip(level[:_OUTER_ROWS], level[1:], strict=False), 1):
+    for count, (row, inner) in enumerate(pairwise(level[: _OUTER_ROWS + 1]), 1):
         if len(row) > 3:  # a table's header, repeated
             break
         if max(inner[0].top - row[0].bottom, row[0].top - inner[0].bottom) > _SET_APART * row[0].size + 4:

@@ -4,7 +4,6 @@ from collections import Counter
 from collections.abc import Iterator
 from dataclasses import replace
 from itertools import pairwise
-from statistics import median
 
 from hopscout.ingest.readers.pdf.fragments import Fragment
 
@@ -71,14 +70,22 @@ def _are_columns(level: list[Line], gutter: float) -> bool:
         in_step = len(left) == len(right) == len(level)  # as labels and their values are
         return (all if in_step else any)(_is_prose(side, weighed=True) for side in sides)
     line_by_line = crossings > 1.3 * min(len(rows(side)) for side in sides)  # not cell by cell
-    return line_by_line and min(map(len, sides)) > 2 and all(_is_prose(side, weighed=False) for side in sides)
+    headed = not any(_is_wordy(fragment.text) for fragment in level[0]) and len(level[0]) > 1
+    is_table = headed and not any(fragment.text[0].islower() for fragment in left)  # no sentence runs on
+    return line_by_line and not is_table and all(_is_prose(side, weighed=False) for side in sides)
 
 
 def _is_prose(side: list[Fragment], weighed: bool) -> bool:
-    lengths = [len(fragment.text) if " " in fragment.text or not fragment.text.isascii() else 0 for fragment in side]
-    if weighed:  # so that a small table within a column does not outvote it
-        return 2 * sum(n for n in lengths if n >= _PROSE_CHARACTERS) > sum(len(fragment.text) for fragment in side)
-    return median(lengths) >= _PROSE_CHARACTERS and sum(n >= _PROSE_CHARACTERS for n in lengths) > 0.7 * len(side)
+    prose = [fragment for fragment in side if _is_wordy(fragment.text)]
+    if weighed:  # by length, so that a small table within a column does not outvote it
+        return 2 * sum(len(fragment.text) for fragment in prose) > sum(len(fragment.text) for fragment in side)
+    return len(prose) > 0.7 * len(side)
+
+
+def _is_wordy(text: str) -> bool:
+    if len(text) >= _PROSE_CHARACTERS:
+        return " " in text or not text.isascii()
+    return text.count(" ") >= 3 and sum(map(str.isalpha, text)) > len(text) / 2
 
 
 def _bands(level: list[Line]) -> Iterator[list[Line]]:

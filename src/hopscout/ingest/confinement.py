@@ -10,13 +10,15 @@ import sys
 from contextlib import suppress
 from importlib import import_module
 from pathlib import Path
+from typing import Any
 
 from hopscout.errors import InvalidInput, LimitExceeded
-from hopscout.ingest.readers.reading import Extract
 from hopscout.settings import Limits
 from hopscout.text import shorten
 
 _WORKING_BYTES = 256 * 1024 * 1024  # allowed on top of limits.unpacked_bytes
+# Otherwise these libraries reserve address space that the cap would count.
+_FRUGAL = {"OPENBLAS_NUM_THREADS": "1", "ARROW_DEFAULT_MEMORY_POOL": "system", "MALLOC_ARENA_MAX": "1"}
 _LIBXML_NO_MEMORY = 2
 _idle: list["_Worker"] = []  # a start costs more than most files do
 
@@ -30,20 +32,19 @@ class _Worker:
             stdin=subprocess.PIPE,
             stdout=subprocess.PIPE,
             stderr=subprocess.DEVNULL,
-            env={**os.environ, "PYTHONPATH": os.pathsep.join(filter(None, sys.path)), "OPENBLAS_NUM_THREADS": "1"},
+            env={**os.environ, "PYTHONPATH": os.pathsep.join(filter(None, sys.path)), **_FRUGAL},
         )
 
-    def ask(self, *request: object) -> Extract | InvalidInput | None:
+    def ask(self, *request: object) -> object:
         """None if it died."""
         assert self.process.stdin and self.process.stdout
         try:
             pickle.dump(request, self.process.stdin)
             self.process.stdin.flush()
-            reply: Extract | InvalidInput = pickle.load(self.process.stdout)
+            return pickle.load(self.process.stdout)
         except (OSError, EOFError, pickle.UnpicklingError):
             self.process.wait()
             return None
-        return reply
 
     def close(self) -> None:
         self.process.kill()
@@ -51,7 +52,8 @@ class _Worker:
             pass
 
 
-def confined(module: str, function: str, content: bytes, limits: Limits) -> Extract:
+def confined(module: str, function: str, content: bytes, limits: Limits) -> Any:
+    """What `function(content, limits)` returns, which must not be None."""
     worker, reply = _take(), None
     try:
         reply = worker.ask(module, function, content, limits)
@@ -60,11 +62,13 @@ def confined(module: str, function: str, content: bytes, limits: Limits) -> Extr
             worker.close()
         else:
             _idle.append(worker)
-    if isinstance(reply, Extract):
+    if isinstance(reply, InvalidInput):
+        raise reply
+    if reply is not None:
         return reply
     if worker.process.returncode == -signal.SIGPROF:
         raise LimitExceeded(f"Reading the file takes longer than limits.reading_s, {limits.reading_s:g} s")
-    raise reply or InvalidInput(f"The reader crashed: the file is damaged, or {_too_large(limits)}")
+    raise InvalidInput(f"The reader crashed: the file is damaged, or {_too_large(limits)}")
 
 
 def _take() -> _Worker:
@@ -98,7 +102,7 @@ def serve() -> None:
             replies.flush()
 
 
-def _read(module: str, function: str, content: bytes, limits: Limits) -> Extract | InvalidInput:
+def _read(module: str, function: str, content: bytes, limits: Limits) -> object:
     reader = getattr(import_module(module), function)
     inherited = resource.getrlimit(resource.RLIMIT_AS)
     signal.setitimer(signal.ITIMER_PROF, limits.reading_s)  # of processor time; unhandled, it ends the process
@@ -106,7 +110,7 @@ def _read(module: str, function: str, content: bytes, limits: Limits) -> Extract
         with suppress(OSError, ValueError):  # not Linux, or under a lower cap already
             in_use = int(Path("/proc/self/statm").read_text().split()[0]) * resource.getpagesize()
             resource.setrlimit(resource.RLIMIT_AS, (in_use + limits.unpacked_bytes + _WORKING_BYTES, inherited[1]))
-        found: Extract = reader(content, limits)
+        return reader(content, limits)
     except InvalidInput as error:
         return error
     except Exception as error:  # on a damaged file, a parser may raise anything
@@ -116,4 +120,3 @@ def _read(module: str, function: str, content: bytes, limits: Limits) -> Extract
     finally:
         resource.setrlimit(resource.RLIMIT_AS, inherited)
         signal.setitimer(signal.ITIMER_PROF, 0)
-    return found
