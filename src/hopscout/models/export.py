@@ -2,6 +2,7 @@
 
 import logging
 from collections import defaultdict
+from collections.abc import Iterator
 from contextlib import ExitStack
 from functools import partial
 from itertools import cycle
@@ -25,6 +26,7 @@ logger = logging.getLogger(__name__)
 _TOLERANCE = 0.0005
 _LARGEST_GRAPH_BYTES = 2**31 - 2**20  # protobuf's limit
 _LONGEST_WINDOW = 8192
+_FORGIVING_LAYERS = (".query", ".key", ".attention.output.dense")  # where int8 costs the least fidelity
 _ROBERTA_HEAD = {"classifier.dense": "pooler.dense", "classifier.out_proj": "classifier"}
 
 
@@ -37,9 +39,7 @@ def export(role: Role, source: Path, target: Path, precisions: tuple[Precision, 
     tokenizer.save(str(target / TOKENIZER_FILE))
     card = _describe(role, reference.model, tokenizer)
     encoder = _as_encoder(role, reference.model) if precisions else None
-    for precision in precisions if encoder else ():
-        assert encoder is not None
-        graph = build_graph(encoder, _layer_inputs(role, reference) if precision == "int8" else None)
+    for precision, graph in _graphs(role, reference, encoder, precisions) if encoder else ():
         deviation = _deviation(role, reference, OnnxRuntime(graph), tokenizer, card.window)
         if deviation <= _TOLERANCE:
             (target / GRAPH_FILE).write_bytes(graph)
@@ -100,6 +100,17 @@ def _as_encoder(role: Role, model: Any) -> Encoder | None:
         first_position,
         output,
     )
+
+
+def _graphs(
+    role: Role, reference: TorchRuntime, encoder: Encoder, precisions: tuple[Precision, ...]
+) -> Iterator[tuple[Precision, bytes]]:
+    """The fastest first."""
+    for precision in precisions:
+        samples = _layer_inputs(role, reference) if precision == "int8" else {}
+        yield precision, build_graph(encoder, samples)
+        if forgiving := {name: rows for name, rows in samples.items() if name.endswith(_FORGIVING_LAYERS)}:
+            yield precision, build_graph(encoder, forgiving)
 
 
 def _layer_inputs(role: Role, reference: TorchRuntime) -> dict[str, Floats]:

@@ -30,7 +30,7 @@ class Encoder:
 
 
 def build_graph(encoder: Encoder, samples: Mapping[str, Floats] | None = None) -> bytes:
-    """With `samples`, the inputs that each linear layer was seen to get, the large products are in int8."""
+    """`samples` names the linear layers that may run in int8, each with inputs that it was seen to get."""
     graph = _Builder(encoder, samples or {})
     hidden = graph.embeddings()
     for layer in range(encoder.layers):
@@ -62,7 +62,7 @@ class _Builder:
             rows, linear = self.node("Gather", hidden, self._constant(np.array([0])), axis=1), self.exact
             attended = self._attend_from_one(f"{name}.attention.self", rows, hidden)
         else:
-            rows, linear = hidden, self._quick if self._samples else self.exact
+            rows, linear = hidden, self._quick
             projections = (linear(f"{name}.attention.self.{part}", hidden) for part in ("query", "key", "value"))
             attended = self.node("MultiHeadAttention", *projections, domain=_FUSED, num_heads=self._encoder.heads)
         projected = self.node("Add", linear(f"{name}.attention.output.dense", attended), rows)
@@ -76,6 +76,8 @@ class _Builder:
         return self.node("Add", self._times(source, weight.T), self._constant(bias))
 
     def _quick(self, name: str, source: str) -> str:
+        if name not in self._samples:
+            return self.exact(name, source)
         weight, bias = self._parameters(name)
         # After the GELU, a few channels are ten times as loud as the rest. Those stay in float.
         outliers = weight.shape[1] // _CHANNELS_AN_OUTLIER if weight.shape[1] > weight.shape[0] else 0
