@@ -11,6 +11,7 @@ from io import BytesIO
 
 import docx
 import openpyxl
+import psutil
 from reportlab.pdfgen.canvas import Canvas
 
 from hopscout.ingest.chunking import Chunker
@@ -20,7 +21,7 @@ from tests.standins.models import word_tokenizer
 
 SENTENCE = "The ferry leaves the north pier at nine with a load of timber and salt. "
 WORST_GROWTH = 30  # linear is 10, quadratic 100
-TOO_SHORT_TO_JUDGE_S = 0.05
+CLOCK_TICK_S = 0.01
 
 
 def repeated(unit: str, opening: str = "") -> Callable[[int], bytes]:
@@ -76,15 +77,20 @@ SHAPES = {
 }
 
 
+def processor_time() -> float:
+    """With the reader's own process."""
+    return time.process_time() + sum(sum(child.cpu_times()[:2]) for child in psutil.Process().children())
+
+
 def seconds(name: str, content: bytes, chunker: Chunker) -> tuple[float, float]:
     """To read, and to chunk."""
-    began = time.perf_counter()
+    began = processor_time()
     readings = list(read_content(name, content, Limits()))
-    read = time.perf_counter()
+    read = processor_time()
     for reading in readings:
         assert reading.document, reading.error
         chunker.layout(reading.document.title or "", reading.document.text)
-    return read - began, time.perf_counter() - read
+    return read - began, processor_time() - read
 
 
 def main() -> int:
@@ -99,8 +105,9 @@ def main() -> int:
         seconds(name, small, chunker)  # imports, and the reader's process
         cells = []
         for short, long in zip(seconds(name, small, chunker), seconds(name, make(10 * size), chunker), strict=True):
-            failed |= long > TOO_SHORT_TO_JUDGE_S and long / short > WORST_GROWTH
-            cells.append(f"{long:.2f} | {long / short:.1f}")
+            growth = long / max(short, CLOCK_TICK_S)
+            failed |= growth > WORST_GROWTH
+            cells.append(f"{long:.2f} | {growth:.1f}")
         print(f"| {name} | {' | '.join(cells)} |", flush=True)
     return int(failed)
 

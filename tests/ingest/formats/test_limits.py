@@ -100,3 +100,8 @@ def test_an_entity_in_an_office_file_fetches_nothing(tmp_path):
             target.writestr(name, source.read(name).replace(b"<w:document", declaration).replace(b"MARK", b"&x;"))
     text = document("a.docx", file.getvalue()).text
     assert "Before" in text and "swordfish" not in text
+
+
+def test_a_page_of_endless_open_tags_runs_out_of_time_and_an_ordinary_long_one_does_not():
+    assert "limits.reading_s" in refusal("a.html", "<div>" * 1_000_000, reading_s=0.2)
+    assert document("a.html", "<p>Tromsø" * 11_000).text.count("Tromsø") == 11_000

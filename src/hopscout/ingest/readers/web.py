@@ -5,6 +5,7 @@ from collections.abc import Iterator
 
 from selectolax.lexbor import LexborHTMLParser, LexborNode
 
+from hopscout.ingest.confinement import confined
 from hopscout.ingest.readers import grids
 from hopscout.ingest.readers.prose import heading, joined, one_line, opening_heading, paragraph
 from hopscout.ingest.readers.reading import Extract
@@ -21,6 +22,7 @@ _HEADINGS = {f"h{level}": level for level in range(1, 7)}
 _SPACE = re.compile(r"[ \t\n\r\f]+")
 # XHTML allows these, and in HTML they would swallow the rest of the page.
 _SELF_CLOSED = re.compile(r"<(?:script|title|style|textarea|iframe)\b[^<>]*/>", re.IGNORECASE)
+_MANY_TAGS = 10_000  # parsing takes quadratic time if they are left open
 _DEEPEST = 40  # lists, quotes and tables within each other; deeper ones give their bare text
 
 
@@ -29,7 +31,17 @@ def extract(content: bytes, limits: Limits) -> Extract:
 
 
 def read_html(markup: str, limits: Limits) -> Extract:
-    page = LexborHTMLParser(_SELF_CLOSED.sub("", markup))
+    content = _SELF_CLOSED.sub("", markup).encode(errors="replace")
+    found: Extract = (
+        confined(__name__, read_utf8.__name__, content, limits)
+        if markup.count("<") > _MANY_TAGS
+        else read_utf8(content, limits)
+    )
+    return found
+
+
+def read_utf8(content: bytes, limits: Limits) -> Extract:
+    page = LexborHTMLParser(content.decode())
     text = joined(_blocks(page.body, limits, 0), limits) if page.body else ""
     title = page.css_first("head > title")
     return Extract(text, (one_line(title.text()) if title else None) or opening_heading(text))
