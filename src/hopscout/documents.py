@@ -141,6 +141,10 @@ class Collection(BaseModel):
     chunk_tokens: int
 
 
+class ReindexRequest(Strict):
+    chunk_tokens: int | None = Field(default=None, ge=32, le=512, description="In place of chunking.max_tokens.")
+
+
 class Reindexed(BaseModel):
     """The generation that now serves."""
 

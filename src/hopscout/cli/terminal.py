@@ -22,7 +22,8 @@ err = Console(markup=False, highlight=False, emoji=False, soft_wrap=True, stderr
 
 
 def printable(text: str) -> str:
-    return _CONTROL.sub(lambda found: found[0].encode("unicode_escape").decode(), encodable(text.replace("\r\n", "\n")))
+    plain = encodable(text.replace("\r\n", "\n").replace("\f[", "["))  # a form feed opens a page's mark
+    return _CONTROL.sub(lambda found: found[0].encode("unicode_escape").decode(), plain)
 
 
 def line(*parts: str | tuple[str, str]) -> Text:
