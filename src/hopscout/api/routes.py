@@ -22,7 +22,7 @@ from hopscout.api.bodies import (
 )
 from hopscout.api.callers import CallersService
 from hopscout.api.streaming import event_stream
-from hopscout.documents import Document, DocumentPage, DocumentPatch, Outcome, Reindexed
+from hopscout.documents import Document, DocumentPage, DocumentPatch, Outcome, Reindexed, ReindexRequest
 from hopscout.errors import InvalidInput
 from hopscout.requests import GrepRequest
 from hopscout.results import GrepResult, Provenance, SearchResult, TenantUsage
@@ -114,8 +114,8 @@ async def repair(name: str, body: NoFields, service: CallersService) -> Repaired
 
 
 @router.post("/collections/{name}/reindex")
-async def reindex(name: str, body: NoFields, service: CallersService) -> Reindexed:
-    return await service.reindex(name)
+async def reindex(name: str, body: ReindexRequest, service: CallersService) -> Reindexed:
+    return await service.reindex(name, body.chunk_tokens)
 
 
 @router.get("/provenance")

@@ -6,6 +6,7 @@ from hopscout.agent.checkup import PROBE_ANSWER_ID, PROBE_DOCUMENTS, PROBE_QUEST
 from hopscout.documents import (
     DocumentInput,
     Reindexed,
+    ReindexRequest,
 )
 from hopscout.errors import HopscoutError
 from hopscout.records import new_id
@@ -21,8 +22,9 @@ class Administration(Base):
         return await self.writer.repair(await self._generation(collection))
 
     @operation(Role.ADMIN)
-    async def reindex(self, collection: str) -> Reindexed:
-        return await self.writer.reindex(await self._generation(collection))
+    async def reindex(self, collection: str, chunk_tokens: int | None = None) -> Reindexed:
+        request = ReindexRequest.parse({"chunk_tokens": chunk_tokens})
+        return await self.writer.reindex(await self._generation(collection), request.chunk_tokens)
 
     @operation(Role.ADMIN)
     async def erase_tenant(self) -> list[str]:
