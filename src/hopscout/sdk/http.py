@@ -121,8 +121,9 @@ class HttpBackend:
     async def repair(self, collection: str) -> int:
         return int((await self._call("POST", f"{_route(collection)}/repair", {}, patient=True))["rebuilt"])
 
-    async def reindex(self, collection: str) -> Reindexed:
-        return Reindexed.model_validate(await self._call("POST", f"{_route(collection)}/reindex", {}, patient=True))
+    async def reindex(self, collection: str, chunk_tokens: int | None = None) -> Reindexed:
+        body = {"chunk_tokens": chunk_tokens}
+        return Reindexed.model_validate(await self._call("POST", f"{_route(collection)}/reindex", body, patient=True))
 
     async def drop(self, collection: str) -> None:
         await self._call("DELETE", _route(collection))

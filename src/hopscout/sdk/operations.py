@@ -160,9 +160,9 @@ class Operations:
         """Rebuild missing vectors from the text store, and return how many chunks needed it."""
         return await portal.arun(self._backend.repair(collection))
 
-    async def areindex(self, collection: str = DEFAULT_COLLECTION) -> Reindexed:
+    async def areindex(self, collection: str = DEFAULT_COLLECTION, *, chunk_tokens: int | None = None) -> Reindexed:
         """Rebuild a collection under the configured embedder and chunking. It serves meanwhile, then switches."""
-        return await portal.arun(self._backend.reindex(collection))
+        return await portal.arun(self._backend.reindex(collection, chunk_tokens))
 
     async def adoctor(self) -> list[Check]:
         """Try every configured part with a real call. A check that failed says what to change."""
