@@ -1,6 +1,8 @@
 import json
 
-from hopscout import SearchAgent
+import pytest
+
+from hopscout import InvalidInput, SearchAgent
 
 TEXT = "\n\n".join(f"The {bird} nests on the north pier, and leaves when the autumn storms begin." for bird in "abcdef")
 
@@ -10,7 +12,10 @@ def test_source_versions_and_reindex(hopscout):
     hopscout.add([document, {**document, "id": "b"}], "rebuilt")
     assert hopscout.update("a", "rebuilt", metadata={"seen": True}, source_version=2).status == "replaced"
     assert [hopscout.delete("b", "rebuilt", source_version=n)[0].status for n in (0, 3)] == ["stale", "deleted"]
-    assert hopscout.reindex("rebuilt").documents == 1
+    done = hopscout.reindex("rebuilt", chunk_tokens=40)
+    assert (done.documents, done.chunk_tokens) == (1, 40)
+    with pytest.raises(InvalidInput, match="chunk_tokens"):
+        hopscout.reindex("rebuilt", chunk_tokens=0)
     late = hopscout.add([document, {**document, "id": "b"}], "rebuilt")
     assert [(outcome.status, outcome.source_version) for outcome in late] == [("stale", 2), ("stale", 3)]
     assert hopscout.read("a", "rebuilt").source_version == 2
