@@ -75,12 +75,14 @@ def megabytes(root: psutil.Process) -> float:
 
 
 def cpu_seconds(root: psutil.Process) -> Counter:
-    """Of the descendants of a process that started Ray: by deployment, with Ray's own processes together."""
+    """Of a process that started Ray: by deployment, then Ray's own. `others` shows whether the machine was quiet."""
     spent = Counter()
-    for process in root.children(recursive=True):
+    for process in (root, *root.children(recursive=True)):
         with suppress(psutil.NoSuchProcess):
             title = re.search(r"ServeReplica:\w+:(\w+)|(Proxy)Actor", " ".join(process.cmdline()))
             spent[(title[1] or title[2]).lower() if title else "ray"] += sum(process.cpu_times()[:2])
+    machine = psutil.cpu_times()
+    spent["others"] = machine.user + machine.nice + machine.system - spent.total()
     return spent
 
 

@@ -15,4 +15,5 @@ SERVE_ENVIRONMENT = {
 ONE_MACHINE_ENVIRONMENT = SERVE_ENVIRONMENT | {
     "RAY_SERVE_PROXY_USE_GRPC": "1",
     "RAY_SERVE_CONTROL_LOOP_INTERVAL_S": "0.5",
+    "RAY_worker_niceness": "0",  # at Ray's 15, any other busy program takes a whole core from the models
 }
