@@ -45,6 +45,7 @@ def sync(scratch: Path, program: list[str]) -> dict[str, float]:
         "created": report["created"],
         "unchanged": report["unchanged"],
         "seconds": round(time.perf_counter() - began, 2),
+        "cpu_seconds": round(usage.ru_utime + usage.ru_stime, 2),
         "peak_mb": round(usage.ru_maxrss / 1024),
         "index_mb": round(sum(path.stat().st_blocks for path in (scratch / "data").rglob("*")) / 2048),
     }

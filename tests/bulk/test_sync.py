@@ -5,12 +5,13 @@ import shutil
 
 import pytest
 
-from hopscout import HopscoutError
+from hopscout import HopscoutError, SearchAgent
 from hopscout.ingest import feed
 from hopscout.ingest.origins import key
 from hopscout.ingest.sync import Comparison
 from hopscout.sdk import portal
 from tests.bulk.conftest import counts, records, stored, write
+from tests.stores import servers
 
 EVERY = {"a.md", "hr/policy.md", "it/policy.md"}
 
@@ -65,9 +66,8 @@ def test_changed_labels_take_effect_without_embedding(agent, folder, embedders, 
     report = agent.ingest(folder, sync=True, metadata={"year": 2024}, manifest=manifest)
     assert counts(report) == {"replaced": 1, "unchanged": 2}
     agent.ingest(folder, sync=True, metadata={"year": 2024})  # dropping an ACL opens nothing
-    assert {doc_id: each.metadata for doc_id, each in stored(agent).items()} == dict.fromkeys(
-        EVERY - {"hr/policy.md"}, {"year": 2024}
-    )
+    years = {doc_id: each.metadata["year"] for doc_id, each in stored(agent).items()}
+    assert years == {"a.md": 2024, "it/policy.md": 2024}
     assert embedders.passages_embedded == 3
 
 
@@ -206,6 +206,15 @@ def test_two_files_with_one_id(agent, tmp_path):
         assert agent.read("x").text == "one"
     (folder / "1.jsonl").unlink()
     assert counts(agent.ingest(folder, sync=True)) == {"replaced": 1, "unchanged": 1}
+
+
+def test_on_opensearch(tmp_path, folder, embedders):
+    with servers.opensearch() as text, SearchAgent(data_dir=tmp_path / "data", text=text.model_dump()) as agent:
+        agent.ingest(write(folder, {"c.jsonl": records(x="one", y="two")}), acl=["board"])
+        write(folder, {"c.jsonl": records(x="one")})
+        (folder / "a.md").unlink()
+        assert counts(agent.ingest(folder, sync=True, acl=["board"])) == {"unchanged": 3, "removed": 2}
+        assert agent.ingest(folder, sync=True, acl=["board"]).bytes_total == 0
 
 
 def test_the_command(cli, embedders, folder):

@@ -86,7 +86,7 @@ class RayReader:
         return dataset.map_batches(_read, batch_size=None, fn_args=[limits], num_cpus=0.4).map_batches(
             _Embedding,
             batch_size=None,
-            fn_constructor_args=[settings, local_embedders, self.generation, [ray.put(self.stored)]],
+            fn_constructor_args=[settings, local_embedders, self.generation, self.stored],
             compute=ActorPoolStrategy(min_size=1, initial_size=workers, max_size=workers),
             num_cpus=ingest.cpus_per_worker / 2,
             num_gpus=ingest.gpus_per_worker,
@@ -105,7 +105,8 @@ def _tasks(files: Sequence[File]) -> Iterator[list[tuple[int, File, Path]]]:
 
 
 def _read(rows: _Rows, limits: Limits) -> Iterator[_Rows]:
-    pieces = (piece for row in rows["item"] for task in pickle.loads(row) for piece in _read_one(*task, limits))
+    tasks = (task for row in rows["item"] for task in pickle.loads(row))
+    pieces = (piece for position, file, path in tasks for piece in _read_one(position, file, path, limits))
     return (_row(batch) for batch in batches(pieces))
 
 
@@ -120,12 +121,10 @@ class _Embedding:
         settings: Settings,
         embedders: Callable[[Settings], Embedders],
         generation: Generation | None,
-        stored: list[Any],
+        stored: set[str],
     ) -> None:
-        import ray
-
         self._preparer = Preparer(embedders(settings), settings.chunking)
-        self._stored: set[str] = ray.get(stored[0])  # in a list, or Ray would warn that a restart may lose it
+        self._stored = stored
         self._generation = generation
         self._runner = asyncio.Runner()
 
