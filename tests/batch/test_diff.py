@@ -50,6 +50,8 @@ def test_it_reports_what_moved_with_degraded_rows_apart(diff):
         ("--max-apart 1 --min-overlap 0.7", 0, ""),
         ("--max-drop 0.1", 2, "need --qrels"),
         ("--qrels qrels --metric Goodness@3", 2, "Unknown metric"),
+        ("--qrels qrels --metric P@0", 2, "Unknown metric"),
+        ("--qrels qrels --metric P", 2, "Unknown metric"),
     ],
 )
 def test_a_threshold_makes_it_a_gate(diff, options, status, reason):

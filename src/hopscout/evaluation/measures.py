@@ -39,8 +39,11 @@ def measure(rankings: Mapping[str, Sequence[str]], qrels: Qrels, metrics: Sequen
     scores = {}
     for name in metrics:
         try:
-            found = list(ir_measures.iter_calc([ir_measures.parse_measure(name)], labels, run))
-        except (ValueError, NameError, KeyError, AssertionError):
+            metric = ir_measures.parse_measure(name)
+            if not 0 < metric.params.get("cutoff", 1) < 2**31:  # trec_eval would abort the process
+                raise ValueError
+            found = list(ir_measures.iter_calc([metric], labels, run))
+        except (ValueError, NameError, KeyError, TypeError, AssertionError):
             raise InvalidInput(f"Unknown metric {name!r}. Some that work: nDCG@10, R@5, P@5, RR, AP, SetF") from None
         scores[name] = dict.fromkeys(questions.values(), 0.0) | {questions[each.query_id]: each.value for each in found}
     return scores
