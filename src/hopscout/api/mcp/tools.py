@@ -1,0 +1,148 @@
+"""What a calling model is offered. A tool's docstring and field descriptions are the text that it reads."""
+
+from abc import abstractmethod
+from collections.abc import AsyncGenerator, Awaitable, Callable, Sequence
+from contextlib import aclosing
+from dataclasses import dataclass
+from typing import Annotated, Any, ClassVar, Protocol
+
+from pydantic import BaseModel, Field
+
+from hopscout.api.bodies import Collections
+from hopscout.documents import Collection, Document, Name, Strict, Text
+from hopscout.errors import InvalidInput, Unavailable
+from hopscout.events import ActionEvent, DegradedEvent, Event, ObservationEvent, ResultEvent, StartEvent
+from hopscout.requests import GrepRequest, SearchRequest
+from hopscout.results import Effort, GrepResult, SearchResult
+from hopscout.text import shorten
+
+_COLLECTION = "A name from list_collections. Without it, the server's default."
+Filter = Annotated[
+    dict[str, Any] | None,
+    Field(description='On metadata, such as {"year": {"$gte": 2020}}. Also $eq $ne $in $nin $gt $lt $lte $and $or.'),
+]
+
+
+class Library(Protocol):
+    """The reading half of a service, as one caller sees it."""
+
+    def stream(self, collections: Sequence[str], request: SearchRequest) -> AsyncGenerator[Event]: ...
+
+    async def grep(self, collection: str, request: GrepRequest) -> GrepResult: ...
+
+    async def read(self, collection: str, doc_id: str) -> Document: ...
+
+    async def collections(self) -> list[Collection]: ...
+
+
+@dataclass(frozen=True)
+class Session:
+    library: Library
+    default_collection: str
+    report: Callable[[str], Awaitable[None]]
+
+    def collection(self, named: str | None) -> str:
+        return self.default_collection if named is None else named
+
+
+class Excerpt(Document):
+    start: int
+    end: int
+    length: int = Field(description="Of the whole text. While end is less, there is more to read.")
+
+
+class Tool(Strict):
+    """An instance is one call, and its fields are the arguments."""
+
+    reply: ClassVar[type[BaseModel]]
+
+    @abstractmethod
+    async def run(self, session: Session) -> BaseModel: ...
+
+
+class Search(Tool):
+    """Find the passages that together answer a question. Ask the whole question in plain words, even if it takes
+    several steps: the search follows names and references from one document to the next by itself. Returns verbatim
+    passages, best first, each with the reason for it. `degraded` lists anything that made the search incomplete."""
+
+    reply = SearchResult
+
+    query: Text = Field(description="The question.")
+    collection: Text | Annotated[list[Text], Field(max_length=100)] | None = Field(
+        default=None, description=f"{_COLLECTION} With a list, the search may cross from one to another."
+    )
+    effort: Effort = Field(default=Effort.STANDARD, description="fast is one lookup; thorough tries four ways at once.")
+    top_k: int | None = Field(default=None, description="Up to this many passages. Without it, only the evidence.")
+    filter: Filter = None
+
+    async def run(self, session: Session) -> SearchResult:
+        names = self.collection if isinstance(self.collection, list) else [session.collection(self.collection)]
+        request = SearchRequest.parse(self.model_dump(exclude={"collection"}))
+        async with aclosing(session.library.stream(names, request)) as events:
+            async for event in events:
+                if isinstance(event, ResultEvent):
+                    return event.result
+                if news := _progress(event):
+                    await session.report(news)
+        raise Unavailable("The search ended without a result")
+
+
+class Grep(Tool):
+    """Find the passages that match a regular expression. Use it for an exact code, number, address or phrase."""
+
+    reply = GrepResult
+
+    pattern: Text = Field(description="In RE2 syntax.")
+    collection: Text | None = Field(default=None, description=_COLLECTION)
+    top_k: int = Field(default=20, description="Up to this many passages; `truncated` says whether more match.")
+    filter: Filter = None
+
+    async def run(self, session: Session) -> GrepResult:
+        request = GrepRequest.parse(self.model_dump(exclude={"collection"}))
+        return await session.library.grep(session.collection(self.collection), request)
+
+
+class Read(Tool):
+    """Read a document, or a stretch of a long one. Offsets count characters, as a passage's `start` and `end` do."""
+
+    reply = Excerpt
+
+    doc_id: Name = Field(description="The doc_id of a passage.")
+    collection: Text | None = Field(default=None, description=_COLLECTION)
+    start: int = Field(default=0, ge=0, description="The offset to read from.")
+    max_chars: int = Field(default=20_000, ge=1, description="The most characters to return.")
+
+    async def run(self, session: Session) -> Excerpt:
+        document = await session.library.read(session.collection(self.collection), self.doc_id)
+        length = len(document.text)
+        if self.start > length:
+            raise InvalidInput(f"start is {self.start:,}, and the document has {length:,} characters")
+        end = min(length, self.start + self.max_chars)
+        fields = dict(document, text=document.text[self.start : end])
+        return Excerpt(**fields, start=self.start, end=end, length=length)
+
+
+class ListCollections(Tool):
+    """List the collections that can be searched, and how many documents you may read in each."""
+
+    reply = Collections
+
+    async def run(self, session: Session) -> Collections:
+        return Collections(collections=await session.library.collections())
+
+
+TOOLS: dict[str, type[Tool]] = {"search": Search, "grep": Grep, "read": Read, "list_collections": ListCollections}
+
+
+def _progress(event: Event) -> str | None:
+    match event:
+        case StartEvent():
+            return f"Searching {', '.join(event.collections)}"
+        case ActionEvent():
+            return shorten(" ".join(f"Turn {event.turn}: {event.reasoning or 'searching'}".split()), 200)
+        case ObservationEvent():
+            shown, pruned = sum(len(step.shown) for step in event.steps), sum(len(step.pruned) for step in event.steps)
+            return f"Turn {event.turn}: {shown} found, {pruned} pruned"
+        case DegradedEvent():
+            return f"Degraded: {event.reason}"
+    return None

@@ -1,0 +1,114 @@
+"""OpenAI's request and reply, and what each means here."""
+
+from typing import Annotated, Any, Literal, Self
+
+from pydantic import BaseModel, BeforeValidator, Field
+
+from hopscout.documents import Strict, Text
+from hopscout.locations import Location
+from hopscout.requests import SearchRequest
+from hopscout.results import Degradation, Effort, Source
+from hopscout.settings import Limits
+
+_DEFAULT_RESULTS = 10
+_MOST_QUERIES = 10
+
+
+class ComparisonFilter(Strict):
+    type: Literal["eq", "ne", "gt", "gte", "lt", "lte", "in", "nin"]
+    key: Text
+    value: Any = Field(description="A string, number or boolean; a list of them for `in` and `nin`.")
+
+    def translated(self) -> dict[str, Any]:
+        return {self.key: {f"${self.type}": self.value}}
+
+
+class CompoundFilter(Strict):
+    type: Literal["and", "or"]
+    filters: list["AttributeFilter"] = Field(min_length=1)
+
+    def translated(self) -> dict[str, Any]:
+        return {f"${self.type}": [inner.translated() for inner in self.filters]}
+
+
+AttributeFilter = Annotated[ComparisonFilter | CompoundFilter, Field(discriminator="type")]
+
+
+class RankingOptions(Strict):
+    ranker: Literal["none", "auto", "default-2024-11-15", "default-2024-08-21"] | None = Field(
+        default=None, description="`none` asks for speed, and gets the effort `fast`."
+    )
+    score_threshold: float | None = Field(default=None, ge=0, le=1)
+
+
+def _listed(query: object) -> object:
+    return [query] if isinstance(query, str) else query
+
+
+class VectorStoreSearch(Strict):
+    query: Annotated[
+        list[Text],
+        Field(min_length=1, max_length=_MOST_QUERIES),
+        BeforeValidator(_listed, json_schema_input_type=str | list[str]),
+    ]
+    filters: AttributeFilter | None = None
+    max_num_results: int | None = Field(default=None, ge=1, le=50, description=f"{_DEFAULT_RESULTS} without it.")
+    ranking_options: RankingOptions | None = None
+    rewrite_query: bool | None = Field(default=None, description="No effect: the search writes its own queries.")
+    effort: Effort | None = Field(default=None, description="Hopscout's own addition.")
+
+    def most_results(self, limits: Limits) -> int:
+        return self.max_num_results or min(_DEFAULT_RESULTS, limits.top_k)
+
+    @property
+    def least_score(self) -> float:
+        return (self.ranking_options or RankingOptions()).score_threshold or 0
+
+    def requests(self, limits: Limits) -> list[SearchRequest]:
+        hurried = self.ranking_options is not None and self.ranking_options.ranker == "none"
+        effort = self.effort or (Effort.FAST if hurried else Effort.STANDARD)
+        filter = self.filters.translated() if self.filters else None
+        return [
+            SearchRequest(query=query, effort=effort, top_k=self.most_results(limits), filter=filter)
+            for query in dict.fromkeys(self.query)
+        ]
+
+
+class TextContent(BaseModel):
+    type: Literal["text"] = "text"
+    text: str
+
+
+class VectorStoreHit(BaseModel):
+    """One passage. The fields after `content` are Hopscout's own."""
+
+    file_id: str
+    filename: str
+    score: float
+    attributes: dict[str, str | int | float | bool]
+    content: list[TextContent]
+    title: str
+    location: Location
+    start: int
+    end: int
+    evidence: bool
+    justification: str
+
+    @classmethod
+    def of(cls, source: Source) -> Self:
+        return cls(
+            file_id=source.doc_id,
+            filename=source.doc_id,
+            attributes={key: value for key, value in source.metadata.items() if isinstance(value, str | int | float)},
+            content=[TextContent(text=source.text)],
+            **source.model_dump(include=set(cls.model_fields)),
+        )
+
+
+class VectorStorePage(BaseModel):
+    object: Literal["vector_store.search_results.page"] = "vector_store.search_results.page"
+    search_query: list[str]
+    data: list[VectorStoreHit]
+    has_more: bool = False
+    next_page: str | None = None
+    degraded: list[Degradation] = Field(description="Hopscout's own addition.")

@@ -1,0 +1,61 @@
+"""Hopscout as a LlamaIndex retriever."""
+
+from collections.abc import Sequence
+from typing import Any, Unpack
+
+from hopscout.integrations.shared import needing, passages
+from hopscout.requests import DEFAULT_COLLECTION
+from hopscout.results import SearchResult, Source
+from hopscout.sdk.client import Client
+from hopscout.sdk.operations import Operations, SearchOptions
+
+with needing("llamaindex"):
+    from llama_index.core.callbacks import CallbackManager
+    from llama_index.core.retrievers import BaseRetriever
+    from llama_index.core.schema import NodeRelationship, NodeWithScore, QueryBundle, RelatedNodeInfo, TextNode
+
+__all__ = ["HopscoutRetriever"]
+
+
+class HopscoutRetriever(BaseRetriever):
+    """`client` is a Client or a SearchAgent. `options` are those of its `search`."""
+
+    def __init__(
+        self,
+        client: Operations | None = None,
+        collection: str | Sequence[str] = DEFAULT_COLLECTION,
+        *,
+        callback_manager: CallbackManager | None = None,
+        **options: Unpack[SearchOptions],
+    ) -> None:
+        if unknown := sorted(options.keys() - SearchOptions.__annotations__.keys()):
+            raise TypeError(f"{unknown[0]} is not an option: use {', '.join(SearchOptions.__annotations__)}")
+        super().__init__(callback_manager=callback_manager)
+        self.client = client or Client()
+        self.collection = collection
+        self.options = options
+
+    def _retrieve(self, query_bundle: QueryBundle) -> list[NodeWithScore]:
+        return _nodes(self.client.search(query_bundle.query_str, self.collection, **self.options))
+
+    async def _aretrieve(self, query_bundle: QueryBundle) -> list[NodeWithScore]:
+        return _nodes(await self.client.asearch(query_bundle.query_str, self.collection, **self.options))
+
+
+def _nodes(result: SearchResult) -> list[NodeWithScore]:
+    return [NodeWithScore(node=_node(source, metadata), score=source.score) for source, metadata in passages(result)]
+
+
+def _node(source: Source, metadata: dict[str, Any]) -> TextNode:
+    # LlamaIndex writes metadata into prompts. A model needs the title and the document's own, not offsets and ids.
+    hidden = [key for key in (*Source.model_fields, "degraded") if key != "title"]
+    return TextNode(
+        id_=source.chunk_id,
+        text=source.text,
+        metadata=metadata,
+        start_char_idx=source.start,
+        end_char_idx=source.end,
+        excluded_llm_metadata_keys=hidden,
+        excluded_embed_metadata_keys=hidden,
+        relationships={NodeRelationship.SOURCE: RelatedNodeInfo(node_id=source.doc_id)},
+    )

@@ -1,0 +1,22 @@
+"""What the retrievers have in common."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+from typing import Any
+
+from hopscout.results import SearchResult, Source, sources_or_error
+
+
+@contextmanager
+def needing(extra: str) -> Iterator[None]:
+    try:
+        yield
+    except ModuleNotFoundError as error:
+        raise ModuleNotFoundError(f"{error}: install Hopscout with its extra [{extra}]", name=error.name) from error
+
+
+def passages(result: SearchResult) -> Iterator[tuple[Source, dict[str, Any]]]:
+    """Each source with one flat mapping, where a document's own metadata cannot pose as a field of the source."""
+    degraded = [reason.value for reason in result.degraded]
+    for source in sources_or_error(result):
+        yield source, {**source.metadata, **source.model_dump(mode="json", exclude={"text"}), "degraded": degraded}
