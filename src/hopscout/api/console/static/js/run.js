@@ -1,0 +1,94 @@
+// One search, as far as its events have told it.
+
+import * as api from "./api.js";
+
+export class Run extends EventTarget {
+  status = "waiting"; // then running, and one of done, failed and stopped
+  start = null;
+  turns = []; // each as in a trajectory; one whose calls still run has `pending`
+  degraded = [];
+  sources = null;
+  answer = "";
+  result = null;
+  error = null;
+
+  constructor(collection, request) {
+    super();
+    Object.assign(this, { collection, request });
+  }
+
+  get live() {
+    return this.status === "waiting" || this.status === "running";
+  }
+
+  get steps() {
+    return this.turns.flatMap((turn) => turn.steps);
+  }
+
+  get rollouts() {
+    return [...Map.groupBy(this.turns, (turn) => turn.rollout)].sort(([a], [b]) => a - b).map(([, turns]) => turns);
+  }
+
+  /** The number of each source, from 1, by its chunk's id. */
+  get ranks() {
+    return new Map((this.sources ?? []).map((source, index) => [source.chunk_id, index + 1]));
+  }
+
+  /** Calls `draw` now, and with the name of each later event. */
+  watch(draw) {
+    this.addEventListener("change", ({ detail }) => draw(detail));
+    draw();
+  }
+
+  async perform(signal) {
+    this.status = "running";
+    this.#tell("sent");
+    try {
+      for await (const event of api.search(this.collection, this.request, signal)) {
+        this.#take(event);
+        this.#tell(event.event);
+      }
+    } catch (error) {
+      // Only a result vouches for sources, and half an answer could mislead.
+      Object.assign(this, { status: signal.aborted ? "stopped" : "failed", error, sources: null, answer: "" });
+      this.#tell("ended");
+    }
+  }
+
+  #tell(name) {
+    this.dispatchEvent(new CustomEvent("change", { detail: name }));
+  }
+
+  #take(event) {
+    switch (event.event) {
+      case "start":
+        this.start = event;
+        break;
+      case "action":
+        this.#place({ ...event, pending: true, steps: event.calls.map((call) => ({ call, shown: [], pruned: [] })) });
+        break;
+      case "observation":
+        this.#place(event);
+        break;
+      case "degraded":
+        this.degraded.push(event.reason);
+        break;
+      case "sources":
+        this.sources = event.sources;
+        break;
+      case "answer":
+        this.answer += event.text;
+        break;
+      case "result": {
+        // The result's trajectory replaces the streamed one: it leaves out what was revoked meanwhile.
+        const { trajectory, degraded, sources, answer } = event;
+        Object.assign(this, { status: "done", result: event, turns: trajectory ?? [], degraded, sources, answer });
+      }
+    }
+  }
+
+  #place(turn) {
+    const at = this.turns.findIndex((other) => other.rollout === turn.rollout && other.turn === turn.turn);
+    this.turns[at < 0 ? this.turns.length : at] = turn;
+  }
+}

@@ -1,0 +1,128 @@
+// Sends files one at a time, so that each fails alone, and gives the account of them.
+
+import * as api from "./api.js";
+import { announce, byId, fill, h, problem } from "./dom.js";
+import { counted, dotted, number } from "./words.js";
+
+const MOST_RETRIES = 5;
+const LONGEST_WAIT_S = 60;
+const VERBS = { created: "added", replaced: "replaced", unchanged: "unchanged", stale: "older than what is stored" };
+const panel = byId("uploads");
+let queue = Promise.resolve();
+let control = new AbortController();
+let account = null; // of everything dropped since the queue was last empty
+let waiting = 0;
+
+export function resetUploads() {
+  stop();
+  account = null;
+  fill(panel);
+}
+
+function stop() {
+  control.abort();
+  control = new AbortController();
+}
+
+/** `picked` is a promise of `{id, file, inFolder}` pairs. `onStored` runs after them, if any was stored. */
+export function uploadAll(collection, picked, suffixes, onStored) {
+  if (!waiting++ || !account) account = { documents: {}, failures: [], skipped: [], unsent: 0, error: null };
+  const { signal } = control;
+  const mine = account;
+  queue = queue.then(async () => {
+    try {
+      const files = sift(await picked, suffixes, mine);
+      await sendEach(collection, files, mine, signal);
+      if (mine === account && Object.keys(mine.documents).length) await onStored();
+    } catch (error) {
+      mine.error = error;
+    }
+    waiting -= 1;
+    if (mine === account) showAccount();
+  });
+}
+
+/** A file that was named is sent whatever its kind, so that the service says why it cannot be read. */
+function sift(picked, suffixes, { failures, skipped }) {
+  const files = new Map();
+  for (const { id, file, inFolder } of picked) {
+    if (inFolder && !suffixes.some((suffix) => id.toLowerCase().endsWith(suffix))) skipped.push(id);
+    else if (files.has(id)) failures.push(`${id}: An earlier file has the same name`);
+    else files.set(id, file);
+  }
+  return [...files];
+}
+
+async function sendEach(collection, files, mine, signal) {
+  for (const [done, [id, file]] of files.entries()) {
+    try {
+      signal.throwIfAborted();
+      showProgress(id, done, files.length);
+      record(await sendPatiently(collection, id, file, signal), mine);
+    } catch (error) {
+      if (signal.aborted || [401, 403, 429, 503].includes(error.status)) { // the rest would fare no better
+        mine.unsent += files.length - done;
+        mine.error = signal.aborted ? null : error;
+        return;
+      }
+      mine.failures.push(`${id}: ${error.status ? error.message : "The file could not be read, or the service reached"}`);
+    }
+  }
+}
+
+async function sendPatiently(collection, id, file, signal) {
+  for (let retries = 0; ; retries++) {
+    try {
+      return await api.upload(collection, id, file, signal);
+    } catch (error) {
+      if (!error.retryAfterS || error.retryAfterS > LONGEST_WAIT_S || retries === MOST_RETRIES) throw error;
+      await pause(error.retryAfterS, signal);
+    }
+  }
+}
+
+function pause(seconds, signal) {
+  return new Promise((resolve) => {
+    setTimeout(resolve, seconds * 1000);
+    signal.addEventListener("abort", resolve, { once: true });
+  });
+}
+
+function record(outcome, { documents, failures, skipped }) {
+  for (const { status, error } of outcome.documents) {
+    if (error) failures.push(error);
+    else documents[status] = (documents[status] ?? 0) + 1;
+  }
+  if (!outcome.documents.length) failures.push(outcome.error);
+  skipped.push(...outcome.skipped);
+}
+
+function showProgress(id, done, total) {
+  if (!done) announce(`Adding ${counted(total, "file")}`);
+  fill(
+    panel,
+    h("p.working", h("span.clipped", id)),
+    h("progress", { max: total, value: total > 1 ? done : null, "aria-label": "Files added" }),
+    h(
+      "p.row.muted",
+      `${number(done + 1)} of ${number(total)}`,
+      h("button.link", { type: "button", "data-key": "stop", onclick: stop }, "Stop adding"),
+    ),
+  );
+}
+
+function showAccount() {
+  const { documents, failures, skipped, unsent, error } = account;
+  const stored = Object.entries(documents).map(([status, count]) => `${counted(count, "document")} ${VERBS[status]}`);
+  const summary = dotted(...stored, unsent && `${counted(unsent, "file")} not sent`) || "Nothing was added";
+  const list = (kind, label, entries, open) =>
+    entries.length > 0 && h(`details.${kind}`, { open }, h("summary", label), h("ul", entries.map((each) => h("li", each))));
+  fill(
+    panel,
+    h(stored.length ? "p.done" : "p", summary),
+    error && problem(error),
+    list("failures", `${number(failures.length)} failed`, failures, true),
+    list("muted", `${number(skipped.length)} skipped, of a kind that is not read`, skipped, false),
+  );
+  announce(dotted(summary, failures.length && `${number(failures.length)} failed`));
+}

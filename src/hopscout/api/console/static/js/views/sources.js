@@ -1,0 +1,39 @@
+// The sources, and the answer that cites them.
+
+import { h } from "../dom.js";
+import { nameOf, placeOf } from "../words.js";
+import { badge, opener } from "./passage.js";
+
+export function sources(run) {
+  if (!run.sources) return run.live ? [h("div.skeleton"), h("div.skeleton")] : h("p.empty", "The search ended without a result.");
+  return run.sources.length ? h("ol.sources", run.sources.map(card)) : h("p.empty", whyNone(run));
+}
+
+export function whyNone({ result }) {
+  if (result?.degraded.length) return "No evidence was kept, but the search did not run in full.";
+  return "Nothing in this collection seems to answer that. Try other words, or more effort.";
+}
+
+function card(source, index) {
+  return h(
+    "li.source.card",
+    h(
+      "header",
+      badge(index + 1),
+      h("h3", opener("button.plain", source, { dir: "auto" }, nameOf(source))),
+      h("span.muted.clipped", placeOf(source)),
+      h("span.score", { title: "Score, comparable within this result" }, source.score.toFixed(2)),
+    ),
+    h("blockquote", { dir: "auto" }, source.text),
+    h("p.why", source.justification),
+  );
+}
+
+export function answer(run) {
+  const pieces = (run.answer ?? "").split(/\[(\d+)\]/).map((piece, index) => {
+    if (index % 2 === 0) return piece;
+    const source = run.sources?.[piece - 1];
+    return source ? opener("button.plain.citation", source, { "data-key": index }, badge(piece)) : `[${piece}]`;
+  });
+  return run.answer && h("p.answer.card", { dir: "auto" }, pieces);
+}

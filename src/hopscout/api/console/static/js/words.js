@@ -1,0 +1,39 @@
+// How numbers, names and the API's codes are said.
+
+export const EFFORTS = {
+  fast: { name: "Fast", work: "One search and a rerank" },
+  standard: { name: "Standard", work: "Searches, follows and prunes" },
+  thorough: { name: "Thorough", work: "Four rollouts at once, fused" },
+};
+
+const DEGRADATIONS = {
+  deadline: "The search ran out of time.",
+  turn_limit: "The search reached its turn limit.",
+  context_full: "The context filled up before the search finished.",
+  dense_unavailable: "Vector search is down, so this search used keywords alone.",
+  reranker_unavailable: "The reranker is down, so passages kept the order of retrieval.",
+  policy_unavailable: "The policy's model could not be reached.",
+  policy_too_slow: "The policy's model was too slow.",
+  policy_unparseable: "The policy's model wrote a reply that could not be read.",
+  policy_fallback: "The built-in planner, scout, took over.",
+  answer_unavailable: "No answer could be written.",
+  grep_incomplete: "A pattern scan ran out of time.",
+  sources_changed: "A document changed during the search, and what came from it was dropped.",
+};
+
+export const degradation = (code) => DEGRADATIONS[code] ?? code;
+
+export const number = (value) => value.toLocaleString("en");
+
+export const counted = (count, noun, plural = `${noun}s`) => `${number(count)} ${count === 1 ? noun : plural}`;
+
+export const duration = (ms) => (ms < 999.5 ? `${Math.round(ms)} ms` : `${(ms / 1000).toFixed(1)} s`);
+
+export const dotted = (...parts) => parts.filter(Boolean).join(" · ");
+
+export const nameOf = (passage) => passage.title || passage.doc_id;
+
+export function placeOf(passage) {
+  const location = Object.entries(passage.location ?? {}).map((entry) => entry.join(" "));
+  return dotted(passage.title && passage.doc_id, passage.section?.join(" › "), ...location);
+}
