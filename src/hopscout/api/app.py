@@ -7,7 +7,7 @@ from importlib.metadata import version
 
 from fastapi import FastAPI
 
-from hopscout.api import syncing, uploads
+from hopscout.api import console, syncing, uploads
 from hopscout.api.bodies import Health
 from hopscout.api.callers import Admission
 from hopscout.api.failures import BodyLimit, handle_failures
@@ -34,6 +34,7 @@ def create_app(
     app = FastAPI(title="Hopscout", version=version("hopscout"), docs_url=None, redoc_url=None, lifespan=lifespan)
     for routes in (router, uploads.router, syncing.router):
         app.include_router(routes)
+    console.attach(app, service.settings)
     app.add_middleware(BodyLimit, limit=service.settings.limits.body_bytes)
     app.add_middleware(Admission, service=service, gate=door)
     app.add_middleware(Tracking, on_request=on_request)

@@ -10,6 +10,7 @@ from pydantic import TypeAdapter, ValidationError
 from starlette.datastructures import Headers
 from starlette.types import ASGIApp, Receive, Scope, Send
 
+from hopscout.api import console
 from hopscout.api.failures import reply_to
 from hopscout.documents import Name
 from hopscout.errors import HopscoutError, InvalidInput
@@ -17,7 +18,7 @@ from hopscout.service import Service
 from hopscout.tenancy.gate import Gate
 from hopscout.tenancy.identity import EndUser
 
-# Every other path needs a credential, so that a new route is closed until it is named here.
+# All but these and the console's files need a credential, so that a new route is closed until it is named here.
 PUBLIC_PATHS = frozenset({"/healthz", "/readyz", "/openapi.json"})
 
 _PRINCIPALS = TypeAdapter(list[Name])
@@ -31,7 +32,7 @@ class Admission:
         self._gate = gate
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
-        if scope["type"] == "http" and scope["path"] not in PUBLIC_PATHS:
+        if scope["type"] == "http" and scope["path"] not in PUBLIC_PATHS and not console.owns(scope["path"]):
             headers = Headers(scope=scope)
             scheme, credential = get_authorization_scheme_param(headers.get("authorization"))
             try:

@@ -44,6 +44,7 @@ def serve(
         err.print(line((f"Anyone who can reach {settings.serve.host} can read and change every collection.", "yellow")))
     with suppress(KeyboardInterrupt), _running(settings) as url:
         out.print(f"Serving at {url}")
+        err.print(line((f"Open {url}/ in a browser for the console.", "dim")))
         while True:
             signal.pause()
 
