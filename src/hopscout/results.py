@@ -7,6 +7,7 @@ from typing import Any
 from pydantic import BaseModel, Field
 
 from hopscout.calls import Call
+from hopscout.errors import Unavailable
 from hopscout.locations import Location
 from hopscout.records import Chunk
 
@@ -145,6 +146,14 @@ class SearchResult(BaseModel):
     timings: Timings
     answer: str | None = Field(default=None, description="A citation [n] points at the n-th source, from 1.")
     trajectory: list[TrajectoryTurn] | None = None
+
+
+def sources_or_error(result: SearchResult) -> list[Source]:
+    """For a face whose callers never see `degraded`, and would take a failure for "there is nothing"."""
+    troubles = [reason for reason in result.degraded if reason is not Degradation.SOURCES_CHANGED]
+    if troubles and not result.sources:
+        raise Unavailable(f"The search found nothing, but it was incomplete: {', '.join(troubles)}")
+    return result.sources
 
 
 class GrepResult(BaseModel):

@@ -11,6 +11,8 @@ from hopscout.api import console, syncing, uploads
 from hopscout.api.bodies import Health
 from hopscout.api.callers import Admission
 from hopscout.api.failures import BodyLimit, handle_failures
+from hopscout.api.mcp.route import router as mcp
+from hopscout.api.openai.route import router as openai
 from hopscout.api.routes import router
 from hopscout.api.tracking import OnRequest, Tracking
 from hopscout.errors import Unavailable
@@ -32,7 +34,7 @@ def create_app(
 
     # No /docs: that page loads its scripts from another host.
     app = FastAPI(title="Hopscout", version=version("hopscout"), docs_url=None, redoc_url=None, lifespan=lifespan)
-    for routes in (router, uploads.router, syncing.router):
+    for routes in (router, uploads.router, syncing.router, openai, mcp):
         app.include_router(routes)
     console.attach(app, service.settings)
     app.add_middleware(BodyLimit, limit=service.settings.limits.body_bytes)

@@ -38,7 +38,7 @@ class Admission:
             try:
                 visit = await self._gate.admit(credential if scheme.lower() == "bearer" else None, _end_user(headers))
             except HopscoutError as error:
-                return await reply_to(error)(scope, receive, send)
+                return await reply_to(error, scope["path"])(scope, receive, send)
             scope["hopscout.service"] = self._service.during(visit)
         await self._app(scope, receive, send)
 

@@ -10,6 +10,7 @@ from fastapi.responses import JSONResponse
 from starlette.exceptions import HTTPException
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
+from hopscout.api.openai import errors as openai
 from hopscout.errors import BodyTooLarge, HopscoutError, InvalidInput, explain_problems
 from hopscout.events import ErrorDetail
 from hopscout.text import encodable
@@ -30,8 +31,10 @@ def describe(error: Exception) -> tuple[int, ErrorDetail]:
     return 500, ErrorDetail(code=HopscoutError.code, message="Internal error; the service's log has the cause")
 
 
-def reply_to(error: Exception) -> JSONResponse:
+def reply_to(error: Exception, path: str = "") -> JSONResponse:
     status, detail = describe(error)
+    if path.startswith(openai.PREFIX):
+        detail = openai.as_openai_error(error, status, detail)
     headers = getattr(error, "headers", None)
     if status in (429, 503):
         headers = {"Retry-After": str(getattr(error, "retry_after_s", 1))}
@@ -42,7 +45,7 @@ def reply_to(error: Exception) -> JSONResponse:
 
 def handle_failures(app: FastAPI) -> None:
     async def handler(request: Request, error: Exception) -> JSONResponse:
-        return reply_to(error)
+        return reply_to(error, request.scope["path"])
 
     for kind in (HopscoutError, RequestValidationError, HTTPException, Exception):
         app.add_exception_handler(kind, handler)
@@ -77,7 +80,7 @@ class BodyLimit:
             too_large = size > self._limit
         if too_large:
             error = BodyTooLarge(f"The request body is too large; limits.body_bytes is {self._limit:,}")
-            return await reply_to(error)(scope, receive, send)
+            return await reply_to(error, scope["path"])(scope, receive, send)
 
         async def replay() -> Message:
             return messages.pop(0) if messages else await receive()

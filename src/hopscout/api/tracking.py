@@ -22,7 +22,7 @@ class Tracking:
         self._on_request = on_request
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
-        if scope["type"] != "http" or not scope["path"].startswith("/v1/"):
+        if scope["type"] != "http" or not scope["path"].startswith(("/v1/", "/mcp")):
             return await self._app(scope, receive, send)
         headers, status = Headers(scope=scope), _CALLER_LEFT
         given = headers.get("x-request-id", "")  # Serve's proxy sets one if the caller did not, and echoes it

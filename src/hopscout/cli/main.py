@@ -8,6 +8,7 @@ import typer
 
 from hopscout import __version__
 from hopscout.cli import batching, diffing, doctoring, documents, evaluating, keys, reindexing, searching, serving
+from hopscout.cli.mcp import mcp
 from hopscout.cli.options import Config, Url
 from hopscout.cli.terminal import out, print_error, show_log
 from hopscout.errors import ConfigError, HopscoutError, InvalidInput
@@ -43,6 +44,7 @@ app.command()(batching.batch)
 app.command()(diffing.diff)
 app.command("eval")(evaluating.evaluate)
 app.command()(serving.serve)
+app.command()(mcp)
 app.command()(doctoring.doctor)
 app.add_typer(keys.keys, name="keys")
 app.add_typer(keys.tenants, name="tenants")
