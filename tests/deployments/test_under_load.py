@@ -97,6 +97,12 @@ def test_the_policy_runs_on_the_b200_node_and_alone(service):
     assert [stage for stage, raylet in raylets.items() if "B200" in " ".join(raylet.cmdline())] == ["policy"]
 
 
+def test_a_document_over_the_usual_limit_of_a_grpc_message_is_stored_and_read(service):
+    text = f"boat{' ' * 5_000_000}pier"
+    service.client.add([{"id": "long", "text": text}], "long")
+    assert service.client.read("long", "long").text == text
+
+
 def test_full_queues_give_503_or_a_degraded_result_and_never_500(service):
     with ThreadPoolExecutor(40) as pool:
         replies = list(pool.map(lambda n: search(service, f"boat rerank2000ms {n}"), range(40)))

@@ -4,7 +4,7 @@ import asyncio
 import contextvars
 import time
 from collections.abc import AsyncGenerator, Awaitable, Callable, Iterator
-from contextlib import aclosing, contextmanager
+from contextlib import aclosing, contextmanager, nullcontext
 from dataclasses import replace
 from typing import Any
 
@@ -17,7 +17,7 @@ from ray.serve.handle import DeploymentHandle
 from hopscout import telemetry
 from hopscout.deployments import metrics
 from hopscout.deployments.grouping import Several
-from hopscout.deployments.served import PING, Errand, Raised
+from hopscout.deployments.served import PING, Errand, Raised, is_traced
 from hopscout.errors import Overloaded, Unavailable
 
 # Calls that change nothing, so that a second replica may be asked when the first dies.
@@ -99,7 +99,7 @@ class Remote:
             self._probe = None
 
     async def _call(self, method: str, args: tuple[Any, ...], is_read: bool = False) -> Any:
-        with telemetry.span(f"{self._name}.{method}"), self._translated():
+        with telemetry.span(f"{self._name}.{method}") if is_traced() else nullcontext(), self._translated():
             errand = Errand.current(method, self._grace_s)
             has_limit = errand.deadline is not None or (is_read and self._patience_s is not None)
             response = (self._timed if has_limit else self._untimed).remote(errand, *args)

@@ -8,6 +8,7 @@ from dataclasses import dataclass
 from typing import Any
 
 from opentelemetry import context, propagate
+from opentelemetry.trace import get_current_span
 
 from hopscout import telemetry
 from hopscout.deployments import metrics
@@ -15,6 +16,11 @@ from hopscout.deployments.grouping import Several
 from hopscout.errors import HopscoutError, Overloaded
 
 PING = "ping"
+
+
+def is_traced() -> bool:
+    """Most requests are not, and even a span that records nothing takes time."""
+    return get_current_span().get_span_context().is_valid
 
 
 @dataclass(frozen=True)
@@ -31,7 +37,8 @@ class Errand:
     @classmethod
     def current(cls, method: str, grace_s: float = 0) -> "Errand":
         trace: dict[str, str] = {}
-        propagate.inject(trace)
+        if is_traced():
+            propagate.inject(trace)
         return cls(method, telemetry.request_id.get(), telemetry.deadline.get(), grace_s, trace, time.time())
 
     def seconds_left(self) -> float | None:
@@ -95,7 +102,7 @@ class Served:
 
 @contextmanager
 def _on_behalf_of(errand: Errand) -> Iterator[None]:
-    traced = context.attach(propagate.extract(errand.trace))
+    traced = context.attach(propagate.extract(errand.trace)) if errand.trace else None
     try:
         with (
             telemetry.bound(telemetry.request_id, errand.request_id),
@@ -106,4 +113,5 @@ def _on_behalf_of(errand: Errand) -> Iterator[None]:
                 raise Overloaded("The request waited in a queue past its deadline")
             yield
     finally:
-        context.detach(traced)
+        if traced is not None:
+            context.detach(traced)
