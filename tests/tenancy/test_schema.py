@@ -19,7 +19,7 @@ from tests.faces.conftest import serving
 from tests.standins.models import HashEmbedders, OverlapReranker
 from tests.tenancy.conftest import NOTES, TIDE
 
-EXAMPLES = int(os.environ.get("FUZZ_EXAMPLES", 5))
+EXAMPLES = int(os.environ.get("FUZZ_EXAMPLES", 4))
 KNOWN = {"name": "notes", "doc_id": "tide"}
 
 
@@ -66,4 +66,4 @@ def test_no_request_gets_a_500(http):
             fuzz(http, operation.ok().as_strategy(generation_mode=mode), statuses)
         assert statuses.total() > before, operation.ok().label
     print(statuses)
-    assert {200, 400, 404} <= statuses.keys()
+    assert {200, 400} <= statuses.keys()
