@@ -20,7 +20,7 @@ async def search_vector_store(name: str, body: VectorStoreSearch, service: Calle
     found = [source for result in results for source in sources_or_error(result) if source.score >= body.least_score]
     best: dict[str, Source] = {}
     versions: dict[str, str] = {source.doc_id: source.version for source in found}  # the last one seen
-    for source in sorted(found, key=lambda source: (not source.evidence, -source.score)):
+    for source in sorted(found, key=lambda source: -source.score):
         if source.version == versions[source.doc_id]:
             best.setdefault(source.chunk_id, source)
     return VectorStorePage(
