@@ -15,6 +15,7 @@ from hopscout.models.embedder import LocalEmbedders
 from hopscout.models.reranker import LocalReranker
 from hopscout.policies.factory import close_policy, create_policy
 from hopscout.policies.scout.policy import ScoutPolicy
+from hopscout.protocols import Policy
 from hopscout.scope import Caller, Scope
 from hopscout.service import Service
 from hopscout.settings import Settings
@@ -83,9 +84,9 @@ def sole_writer_since(settings: Settings, folder: DataFolder | None) -> float:
 class InProcess:
     """The whole system as plain objects."""
 
-    def __init__(self, settings: Settings) -> None:
+    def __init__(self, settings: Settings, policy: Policy | None = None) -> None:
         self._gate = Gate(settings, queues=False)
-        self._policy, self._answerer = create_policy(settings), create_answerer(settings)
+        self._policy, self._answerer = policy or create_policy(settings), create_answerer(settings)
         self._stores = stores = SharedStores.acquire(settings)
         embedders = LocalEmbedders(settings.embedder, settings.cache_dir)
         reranker = LocalReranker(settings.reranker, settings.cache_dir)

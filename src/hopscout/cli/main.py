@@ -7,7 +7,18 @@ from typing import Annotated
 import typer
 
 from hopscout import __version__
-from hopscout.cli import batching, diffing, doctoring, documents, evaluating, keys, reindexing, searching, serving
+from hopscout.cli import (
+    batching,
+    diffing,
+    doctoring,
+    documents,
+    evaluating,
+    keys,
+    reindexing,
+    searching,
+    serving,
+    synthesizing,
+)
 from hopscout.cli.mcp import mcp
 from hopscout.cli.options import Config, Url
 from hopscout.cli.terminal import out, print_error, show_log
@@ -43,6 +54,7 @@ app.command()(reindexing.reindex)
 app.command()(batching.batch)
 app.command()(diffing.diff)
 app.command("eval")(evaluating.evaluate)
+app.command()(synthesizing.synth)
 app.command()(serving.serve)
 app.command()(mcp)
 app.command()(doctoring.doctor)

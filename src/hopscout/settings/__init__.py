@@ -14,6 +14,7 @@ from hopscout.settings.root import (
     Settings,
 )
 from hopscout.settings.stages import Stage
+from hopscout.settings.synthesis import SynthesisSettings
 
 __all__ = [
     "SMALLEST_WINDOW",
@@ -28,4 +29,5 @@ __all__ = [
     "SearchSettings",
     "Settings",
     "Stage",
+    "SynthesisSettings",
 ]

@@ -27,6 +27,7 @@ from hopscout.settings.policy import EndpointSettings, PolicySettings
 from hopscout.settings.section import Section
 from hopscout.settings.stages import Stages
 from hopscout.settings.stores import TextSettings, VectorSettings
+from hopscout.settings.synthesis import SynthesisSettings
 from hopscout.settings.values import AbsolutePath, BaseUrl
 from hopscout.text import decode
 
@@ -125,6 +126,7 @@ class Settings(Section):
     vectors: VectorSettings = VectorSettings()
     policy: PolicySettings = PolicySettings()
     answer: AnswerSettings = AnswerSettings()
+    synthesis: SynthesisSettings = SynthesisSettings()
     embedder: EmbedderSettings = EmbedderSettings()
     reranker: RerankerSettings = RerankerSettings()
     chunking: ChunkingSettings = ChunkingSettings()
