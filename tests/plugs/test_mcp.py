@@ -67,6 +67,7 @@ async def test_a_search_hops_reports_progress_and_equals_the_plain_api(harbour, 
         reply = await client.call_tool("search", {"query": QUESTION, **HERE}, progress_callback=note)
     assert [tool.name for tool in tools] == ["search", "grep", "read", "list_collections"]
     assert all(tool.output_schema and tool.description and tool.annotations.read_only_hint for tool in tools)
+    assert "$ref" not in json.dumps([tool.input_schema for tool in tools])
     assert json.loads(reply.content[0].text) == reply.structured_content
     sources = hopscout.SearchResult.model_validate(reply.structured_content).sources
     assert {ROUTE, SECRET} <= {source.doc_id for source in sources}
@@ -91,7 +92,7 @@ async def test_each_call_is_made_as_its_caller(harbour, mode):
 async def test_filters_lists_of_collections_and_stretches_of_a_document(harbour):
     async with over_http(harbour.url, harbour.insider) as client:
         assert await ids(client, "search", query=QUESTION, collection=["harbour"], filter={"year": 2019}) == [SECRET]
-        assert await ids(client, "grep", pattern="Terna", filter={"kind": "route"}, **HERE) == [ROUTE]
+        assert await ids(client, "grep", pattern="Terna", filter={"kind": "route"}, top_k=None, **HERE) == [ROUTE]
         reply = await client.call_tool("read", {"doc_id": SECRET, "start": 3, "max_chars": 5, **HERE})
     assert reply.structured_content.items() >= {"text": "Terna", "start": 3, "end": 8, "length": 30}.items()
 

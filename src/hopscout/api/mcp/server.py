@@ -69,7 +69,9 @@ def _create_server(borrow: Borrow, default_collection: str) -> Server[Any]:
             await context.session.report_progress(next(steps), message=news)
 
         try:
-            tool = TOOLS[call.name].parse(call.arguments or {})
+            # Models write null for an argument that they mean to leave out.
+            given = {name: value for name, value in (call.arguments or {}).items() if value is not None}
+            tool = TOOLS[call.name].parse(given)
             async with borrow() as library:
                 reply = await tool.run(Session(library, default_collection, report))
         except Exception as error:

@@ -6,7 +6,7 @@ from contextlib import aclosing
 from dataclasses import dataclass
 from typing import Annotated, Any, ClassVar, Protocol
 
-from pydantic import BaseModel, Field
+from pydantic import BaseModel, Field, WithJsonSchema
 
 from hopscout.api.bodies import Collections
 from hopscout.documents import Collection, Document, Name, Strict, Text
@@ -17,6 +17,8 @@ from hopscout.results import Effort, GrepResult, SearchResult
 from hopscout.text import shorten
 
 _COLLECTION = "A name from list_collections. Without it, the server's default."
+# Spelt out, since not every host follows a $ref in a tool's arguments.
+PlainEffort = Annotated[Effort, WithJsonSchema({"type": "string", "enum": [effort.value for effort in Effort]})]
 Filter = Annotated[
     dict[str, Any] | None,
     Field(description='On metadata, such as {"year": {"$gte": 2020}}. Also $eq $ne $in $nin $gt $lt $lte $and $or.'),
@@ -68,10 +70,12 @@ class Search(Tool):
     reply = SearchResult
 
     query: Text = Field(description="The question.")
-    collection: Text | Annotated[list[Text], Field(max_length=100)] | None = Field(
+    collection: str | Annotated[list[str], Field(max_length=100)] | None = Field(
         default=None, description=f"{_COLLECTION} With a list, the search may cross from one to another."
     )
-    effort: Effort = Field(default=Effort.STANDARD, description="fast is one lookup; thorough tries four ways at once.")
+    effort: PlainEffort = Field(
+        default=Effort.STANDARD, description="fast is one lookup; thorough tries four ways at once."
+    )
     top_k: int | None = Field(default=None, description="Up to this many passages. Without it, only the evidence.")
     filter: Filter = None
 
