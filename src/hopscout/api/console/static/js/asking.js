@@ -26,12 +26,12 @@ export function setUpAsking() {
   byId("stop").addEventListener("click", () => control.abort());
 }
 
-/** Clears the page for another collection, or for none. */
-export function resetAsking(chosen, suggestions = []) {
-  if (chosen && chosen === collection) return;
+/** Clears the page for another collection. */
+export function resetAsking(chosen, suggestions) {
+  if (chosen === collection) return;
   collection = chosen;
   control?.abort();
-  fill(byId("outcome"), chosen && invitation(suggestions));
+  fill(byId("outcome"), invitation(suggestions));
 }
 
 function invitation(suggestions) {

@@ -24,7 +24,8 @@ export function hopTree(run) {
 function collect(run, root) {
   const nodes = new Map();
   function sight(passage, sighting) {
-    if (!nodes.has(passage.chunk_id)) nodes.set(passage.chunk_id, { passage, via: sighting, sightings: [], children: [] });
+    if (!nodes.has(passage.chunk_id))
+      nodes.set(passage.chunk_id, { passage, via: sighting, sightings: [], children: [] });
     nodes.get(passage.chunk_id).sightings.push(sighting);
   }
 
@@ -96,7 +97,7 @@ function originOf(call, earlier, question) {
     return { origin: earlier.find(({ chunk_id, doc_id }) => call.doc_id === chunk_id || call.doc_id === doc_id) };
   }
   if (call.origin) return { origin: earlier.find(({ chunk_id }) => chunk_id === call.origin) };
-  const borrowed = [...wordsOf(call.query ?? call.pattern ?? "")].filter((word) => !wordsOf(question).has(word));
+  const borrowed = wordsOf(call.query ?? call.pattern ?? "").difference(wordsOf(question));
   const shares = new Map();
   for (const word of borrowed) {
     const holders = earlier.filter((passage) => vocabulary(passage).has(word));

@@ -11,14 +11,12 @@ export function askForKey(error) {
   dialog.showModal();
 }
 
-export function setUpKey(onChange) {
-  function use(credential) {
-    api.key.set(credential);
-    dialog.close();
-    byId("question").value = "";
-    onChange();
-  }
+function use(credential) {
+  api.key.set(credential);
+  location.reload(); // so that nothing which the last key could read stays on the page
+}
 
+export function setUpKey() {
   byId("key-open").addEventListener("click", () => askForKey());
   byId("key-cancel").addEventListener("click", () => dialog.close());
   byId("key-forget").addEventListener("click", () => use(null));

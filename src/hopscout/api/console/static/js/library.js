@@ -27,7 +27,9 @@ export function setUpLibrary(onChange) {
     event.preventDefault();
     byId("pick-files").focus();
   });
-  byId("shelf").open = matchMedia("(min-width: 60rem)").matches;
+  const beside = matchMedia("(min-width: 60rem)"); // above the question, a long list would push it off the screen
+  beside.onchange = () => (byId("shelf").open = beside.matches);
+  beside.onchange();
 }
 
 /** Where files go. Null, with the reason shown, if a new collection's name will not do. */
@@ -40,7 +42,10 @@ export function chosenCollection() {
 export async function loadCollections(preferred = sessionStorage.getItem(REMEMBERED)) {
   const collections = await api.collections();
   sizes = new Map(collections.map(({ name, documents }) => [name, documents]));
-  fill(select, collections.map(({ name }) => h("option", { value: name, selected: name === preferred }, name)));
+  fill(
+    select,
+    collections.map(({ name }) => h("option", { value: name, selected: name === preferred }, name)),
+  );
   showNaming(!sizes.size);
   if (sizes.size) choose();
   return sizes.size > 0;
@@ -68,7 +73,12 @@ async function listDocuments(collection, earlier, cursor) {
     const all = [...earlier, ...page.documents];
     const onclick = () => listDocuments(collection, all, page.next_cursor);
     content = [
-      all.length ? h("ul", all.map((each) => entry(collection, each))) : h("p.muted", "None that you can read."),
+      all.length
+        ? h(
+            "ul",
+            all.map((each) => entry(collection, each)),
+          )
+        : h("p.muted", "None that you can read."),
       page.next_cursor && h("button.link", { type: "button", "data-key": "more", onclick }, "Show more"),
     ];
   } catch (error) {

@@ -6,18 +6,15 @@ import { byId, fill, h, problem } from "./dom.js";
 import { askForKey, setUpKey } from "./key.js";
 import { chosenCollection, loadCollections, setUpLibrary } from "./library.js";
 import { setUpPicking } from "./picking.js";
-import { resetUploads, uploadAll } from "./uploads.js";
+import { uploadAll } from "./uploads.js";
 
 const SAMPLE = "harbour-sample";
 let about;
 
 async function connect() {
   standBy(h("p.working", "Connecting…"));
-  byId("tenant").textContent = "";
-  resetUploads();
-  resetAsking();
   try {
-    about ??= await api.about();
+    about = await api.about();
     const usage = await api.usage();
     byId("answering").hidden = !about.answers;
     byId("tenant").textContent = api.key.get() ? usage.tenant : "";
@@ -50,7 +47,9 @@ async function showLibrary(preferred) {
 
 function receive(picked) {
   const collection = document.body.matches(".reader, [data-state=standby]") ? null : chosenCollection();
-  if (collection) uploadAll(collection, picked, about.suffixes, () => showLibrary(collection));
+  // Only a new collection is switched to: the user may have moved on to another while the files went up.
+  const switchTo = byId("naming").hidden ? undefined : collection;
+  if (collection) uploadAll(collection, picked, about.suffixes, () => showLibrary(switchTo));
 }
 
 function loadSample() {
@@ -58,7 +57,7 @@ function loadSample() {
   uploadAll(SAMPLE, picked, about.suffixes, () => showLibrary(SAMPLE));
 }
 
-setUpKey(connect);
+setUpKey();
 setUpAsking();
 setUpPicking(receive);
 setUpLibrary((collection) => resetAsking(collection, collection === SAMPLE ? about.sample_questions : []));

@@ -53,7 +53,8 @@ async function walk(folder, prefix, picked) {
     for (const entry of entries.filter(({ name }) => !isHidden(name))) {
       const id = prefix + entry.name;
       if (entry.isDirectory) await walk(entry, `${id}/`, picked);
-      else picked.push({ id, file: await new Promise((resolve, reject) => entry.file(resolve, reject)), inFolder: true });
+      else
+        picked.push({ id, file: await new Promise((resolve, reject) => entry.file(resolve, reject)), inFolder: true });
     }
   }
 }

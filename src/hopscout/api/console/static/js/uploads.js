@@ -6,18 +6,13 @@ import { counted, dotted, number } from "./words.js";
 
 const MOST_RETRIES = 5;
 const LONGEST_WAIT_S = 60;
+const NOT_SENT = "Not sent: the service cannot be reached, or the browser cannot read the file";
 const VERBS = { created: "added", replaced: "replaced", unchanged: "unchanged", stale: "older than what is stored" };
 const panel = byId("uploads");
 let queue = Promise.resolve();
 let control = new AbortController();
-let account = null; // of everything dropped since the queue was last empty
+let account; // of everything dropped since the queue was last empty
 let waiting = 0;
-
-export function resetUploads() {
-  stop();
-  account = null;
-  fill(panel);
-}
 
 function stop() {
   control.abort();
@@ -26,24 +21,23 @@ function stop() {
 
 /** `picked` is a promise of `{id, file, inFolder}` pairs. `onStored` runs after them, if any was stored. */
 export function uploadAll(collection, picked, suffixes, onStored) {
-  if (!waiting++ || !account) account = { documents: {}, failures: [], skipped: [], unsent: 0, error: null };
+  if (!waiting++) account = { documents: {}, failures: [], skipped: [], unsent: 0, error: null };
   const { signal } = control;
-  const mine = account;
   queue = queue.then(async () => {
     try {
-      const files = sift(await picked, suffixes, mine);
-      await sendEach(collection, files, mine, signal);
-      if (mine === account && Object.keys(mine.documents).length) await onStored();
+      await sendEach(collection, sift(await picked, suffixes), signal);
+      if (Object.keys(account.documents).length) await onStored();
     } catch (error) {
-      mine.error = error;
+      account.error = error;
     }
     waiting -= 1;
-    if (mine === account) showAccount();
+    showAccount();
   });
 }
 
 /** A file that was named is sent whatever its kind, so that the service says why it cannot be read. */
-function sift(picked, suffixes, { failures, skipped }) {
+function sift(picked, suffixes) {
+  const { failures, skipped } = account;
   const files = new Map();
   for (const { id, file, inFolder } of picked) {
     if (inFolder && !suffixes.some((suffix) => id.toLowerCase().endsWith(suffix))) skipped.push(id);
@@ -53,19 +47,20 @@ function sift(picked, suffixes, { failures, skipped }) {
   return [...files];
 }
 
-async function sendEach(collection, files, mine, signal) {
+async function sendEach(collection, files, signal) {
   for (const [done, [id, file]] of files.entries()) {
     try {
       signal.throwIfAborted();
       showProgress(id, done, files.length);
-      record(await sendPatiently(collection, id, file, signal), mine);
+      record(await sendPatiently(collection, id, file, signal));
     } catch (error) {
-      if (signal.aborted || [401, 403, 429, 503].includes(error.status)) { // the rest would fare no better
-        mine.unsent += files.length - done;
-        mine.error = signal.aborted ? null : error;
+      if (signal.aborted || [401, 403, 429, 503].includes(error.status)) {
+        // the rest would fare no better
+        account.unsent += files.length - done;
+        account.error = signal.aborted ? null : error;
         return;
       }
-      mine.failures.push(`${id}: ${error.status ? error.message : "The file could not be read, or the service reached"}`);
+      account.failures.push(`${id}: ${error.status ? error.message : NOT_SENT}`);
     }
   }
 }
@@ -88,7 +83,8 @@ function pause(seconds, signal) {
   });
 }
 
-function record(outcome, { documents, failures, skipped }) {
+function record(outcome) {
+  const { documents, failures, skipped } = account;
   for (const { status, error } of outcome.documents) {
     if (error) failures.push(error);
     else documents[status] = (documents[status] ?? 0) + 1;
@@ -116,13 +112,22 @@ function showAccount() {
   const stored = Object.entries(documents).map(([status, count]) => `${counted(count, "document")} ${VERBS[status]}`);
   const summary = dotted(...stored, unsent && `${counted(unsent, "file")} not sent`) || "Nothing was added";
   const list = (kind, label, entries, open) =>
-    entries.length > 0 && h(`details.${kind}`, { open }, h("summary", label), h("ul", entries.map((each) => h("li", each))));
+    entries.length > 0 &&
+    h(
+      `details.${kind}`,
+      { open },
+      h("summary", label),
+      h(
+        "ul",
+        entries.map((each) => h("li", each)),
+      ),
+    );
   fill(
     panel,
     h(stored.length ? "p.done" : "p", summary),
     error && problem(error),
     list("failures", `${number(failures.length)} failed`, failures, true),
-    list("muted", `${number(skipped.length)} skipped, of a kind that is not read`, skipped, false),
+    list("muted", `${number(skipped.length)} skipped: unknown kind`, skipped, false),
   );
   announce(dotted(summary, failures.length && `${number(failures.length)} failed`));
 }

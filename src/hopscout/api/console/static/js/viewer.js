@@ -23,7 +23,11 @@ export async function openDocument(passage) {
   try {
     show(await api.read(passage.collection, passage.doc_id, signal), passage);
   } catch (error) {
-    if (!signal.aborted) fill(body, problem(error, () => openDocument(passage)));
+    if (!signal.aborted)
+      fill(
+        body,
+        problem(error, () => openDocument(passage)),
+      );
   }
 }
 
@@ -39,7 +43,15 @@ function show({ text, metadata }, passage) {
     body,
     changed && h("div.notice", "This document has changed since the search, so the passage is not marked."),
     facts(metadata),
-    h("div.text", { dir: "auto" }, before(text, from), paged(text.slice(from, start)), mark, paged(text.slice(end, to)), after(text, to)),
+    h(
+      "div.text",
+      { dir: "auto" },
+      before(text, from),
+      paged(text.slice(from, start)),
+      mark,
+      paged(text.slice(end, to)),
+      after(text, to),
+    ),
   );
   body.scrollTop = 0;
   if (mark) mark.scrollIntoView({ block: mark.offsetHeight < body.clientHeight ? "center" : "start" });

@@ -15,11 +15,20 @@ export function budget(run) {
   const used = run.live ? Math.max(...lines.map((each) => each.at(-1).context_tokens)) : peak;
   const spoken = lines.map((each) => each.map((turn) => number(turn.context_tokens)).join(", ")).join("; ");
   return [
-    h("p.figure", h("strong", number(used)), h("span.muted", `of ${number(window)} tokens${run.live ? "" : " at the peak"}`)),
+    h(
+      "p.figure",
+      h("strong", number(used)),
+      h("span.muted", `of ${number(window)} tokens${run.live ? "" : " at the peak"}`),
+    ),
     h("div.bar", h("span", { "--share": used / window })),
     svg(
       "svg.area",
-      { viewBox: `0 0 ${last} 1.05`, preserveAspectRatio: "none", role: "img", "aria-label": `Tokens after each turn: ${spoken}` },
+      {
+        viewBox: `0 0 ${last} 1.05`,
+        preserveAspectRatio: "none",
+        role: "img",
+        "aria-label": `Tokens after each turn: ${spoken}`,
+      },
       lines.map((each) => line(each, peak, lines.length === 1)),
     ),
     h("div.ticks.muted", { "aria-hidden": "true" }, ticks(last)),
@@ -33,7 +42,8 @@ function line(turns, peak, filled) {
   let used = 0;
   for (const { turn, steps, context_tokens } of turns) {
     const freed = steps.flatMap((step) => step.pruned).reduce((sum, id) => sum + (sizes.get(id) ?? 0), 0);
-    for (const passage of steps.flatMap((step) => step.shown)) if (!passage.repeat) sizes.set(passage.chunk_id, passage.tokens);
+    for (const passage of steps.flatMap((step) => step.shown))
+      if (!passage.repeat) sizes.set(passage.chunk_id, passage.tokens);
     // A turn's prunes run first. Only its end is reported, so the dip is worked out from the passages' sizes.
     if (freed) points.push(at(turn - 0.7, Math.max(0, Math.min(used - freed, context_tokens))));
     points.push(at(turn - 0.25, context_tokens), at(turn, context_tokens));

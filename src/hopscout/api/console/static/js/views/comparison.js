@@ -9,7 +9,11 @@ export function comparison(runs, retry) {
   const detail = h("div");
   const buttons = runs.map((run) => {
     const label = `Show the ${run.request.effort} search`;
-    return h("button", { type: "button", "aria-pressed": "false", onclick: (event) => show(run, event.currentTarget) }, label);
+    return h(
+      "button",
+      { type: "button", "aria-pressed": "false", onclick: (event) => show(run, event.currentTarget) },
+      label,
+    );
   });
 
   function show(run, pressed) {
@@ -43,6 +47,6 @@ function difference(run, cheaper) {
   if (!gained && !dropped) return `The same sources as ${name}.`;
   return [
     gained > 0 && h("strong", `${counted(gained, "source")} that ${name} did not return. `),
-    dropped > 0 && `Leaves out ${dropped} of ${name}'s.`,
+    dropped > 0 && `Leaves out ${counted(dropped, "source")} that ${name} returned.`,
   ];
 }

@@ -10,28 +10,39 @@ export function graph(run) {
   const question = h("div.node.question", { "data-busy": root.pending, title: run.request.query }, "Question");
   const tree = h("div.tree", question, branches(root, run.rollouts.length));
   const guessed = tree.querySelector("[data-guessed]");
-  return [tree, guessed && h("p.legend.muted", "A dashed line is a guess: the model's query uses words from that passage.")];
+  return [
+    h("div.room", { "--depth": Math.max(2, depthOf(root)) }, tree),
+    guessed && h("p.legend.muted", "A dashed line is a guess: the model's query uses words from that passage."),
+  ];
 }
 
 function branches(parent, rollouts) {
   const others = parent.others > 0 && !isDeadEnd(parent);
   const entries = [
     ...parent.children.map((node) => branch(node, rollouts)),
-    others && h("li.others", h("span.edge"), h("span.muted", `${parent.others} ${parent.children.length ? "more " : ""}seen`)),
+    others && h("li.others", h("span.edge"), h("span.muted", `${parent.others} more seen`)),
   ];
   return (parent.children.length > 0 || others) && h("ul", entries);
 }
 
+const depthOf = (node) => Math.max(0, ...node.children.map((child) => 1 + depthOf(child)));
 const isDeadEnd = (node) => node.passage && !node.rank && !node.children.length;
 
 function branch(node, rollouts) {
   const { passage, via, rank } = node;
   const onPath = node.best < Infinity;
-  const attributes = { "data-source": Boolean(rank), "data-busy": node.pending, title: dotted(nameOf(passage), passage.text) };
+  const attributes = {
+    "data-source": Boolean(rank),
+    "data-busy": node.pending,
+    title: dotted(nameOf(passage), passage.text),
+  };
   return h(
     "li",
     { "data-path": onPath, "data-guessed": via.guessed, "--layer": onPath ? 1 : 0 },
-    h("span.edge", via.label && h("span.lead.clipped", { title: via.label }, h("span.unseen", "By way of "), via.label)),
+    h(
+      "span.edge",
+      via.label && h("span.lead.clipped", { title: via.label }, h("span.unseen", "By way of "), via.label),
+    ),
     opener(
       "button.node",
       passage,
@@ -45,7 +56,8 @@ function branch(node, rollouts) {
 
 function remark(node, rollouts) {
   if (node.pending) return "following…";
-  if (isDeadEnd(node) && node.followedIn) return node.others ? `followed, ${counted(node.others, "dead end")}` : "followed, nothing new";
+  if (isDeadEnd(node) && node.followedIn)
+    return node.others ? `followed, ${counted(node.others, "dead end")}` : "followed, nothing new";
   if (rollouts > 1) return `seen by ${new Set(node.sightings.map((each) => each.rollout)).size} of ${rollouts}`;
   return node.passage.section?.at(-1) ?? (node.via.turn ? `turn ${node.via.turn}` : "");
 }

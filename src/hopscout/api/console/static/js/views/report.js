@@ -19,12 +19,13 @@ export function panel(run, selector, draw, events) {
   return element;
 }
 
-export const statusPanel = (run, retry) => panel(run, "div.standing", () => status(run, retry), ["sent", "degraded", ...TURNS]);
+export const statusPanel = (run, retry) =>
+  panel(run, "div.standing", () => status(run, retry), ["sent", "degraded", ...TURNS]);
 export const graphPanel = (run) => panel(run, "div.graph", graph, TURNS);
 
 export function report(run, retry) {
   const titled = (selector, title, content) => h(selector, { "aria-label": title }, h("h2.label", title), content);
-  return h(
+  const view = h(
     "div.report",
     statusPanel(run, retry),
     panel(run, "div.answering", answer, ["answer"]),
@@ -33,7 +34,12 @@ export function report(run, retry) {
       "div.columns",
       h(
         "div.stack",
-        h("section", { "aria-label": "Sources" }, h("h2.unseen", "Sources"), panel(run, "div.stack", sources, ["sources"])),
+        h(
+          "section",
+          { "aria-label": "Sources" },
+          h("h2.unseen", "Sources"),
+          panel(run, "div.stack", sources, ["sources"]),
+        ),
         h(
           "div.pair",
           titled("section.card", "Token budget", panel(run, "div", budget, TURNS)),
@@ -43,4 +49,6 @@ export function report(run, retry) {
       titled("section.card", "Steps", panel(run, "div", steps, TURNS)),
     ),
   );
+  run.watch(() => view.classList.toggle("bare", !run.live && !run.result && !run.turns.length));
+  return view;
 }

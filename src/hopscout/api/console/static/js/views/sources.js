@@ -5,7 +5,8 @@ import { nameOf, placeOf } from "../words.js";
 import { badge, opener } from "./passage.js";
 
 export function sources(run) {
-  if (!run.sources) return run.live ? [h("div.skeleton"), h("div.skeleton")] : h("p.empty", "The search ended without a result.");
+  if (!run.sources)
+    return run.live ? [h("div.skeleton"), h("div.skeleton")] : h("p.empty", "The search ended without a result.");
   return run.sources.length ? h("ol.sources", run.sources.map(card)) : h("p.empty", whyNone(run));
 }
 
@@ -20,8 +21,11 @@ function card(source, index) {
     h(
       "header",
       badge(index + 1),
-      h("h3", opener("button.plain", source, { dir: "auto" }, nameOf(source))),
-      h("span.muted.clipped", placeOf(source)),
+      h(
+        "div",
+        h("h3", opener("button.plain", source, { dir: "auto" }, nameOf(source))),
+        h("span.muted.clipped", placeOf(source)),
+      ),
       h("span.score", { title: "Score, comparable within this result" }, source.score.toFixed(2)),
     ),
     h("blockquote", { dir: "auto" }, source.text),

@@ -17,7 +17,11 @@ export function progressOf(run) {
 
 export function status(run, retry) {
   return [
-    h("p.status", h(run.live ? "strong.working" : "strong", progressOf(run)), run.result && h("span.muted", figures(run.result))),
+    h(
+      "p.status",
+      h(run.live ? "strong.working" : "strong", progressOf(run)),
+      run.result && h("span.muted", figures(run.result)),
+    ),
     run.status === "failed" && problem(run.error, retry),
     run.degraded.length > 0 && h("div.notice", run.degraded.map(degradation).join(" ")),
   ];

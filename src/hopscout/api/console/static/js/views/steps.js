@@ -4,12 +4,13 @@ import { h } from "../dom.js";
 import { counted, dotted, nameOf, number } from "../words.js";
 import { badge, opener } from "./passage.js";
 
-const CHIPS_SHOWN = 3;
+const FEWEST_CHIPS = 2; // shown for a call; every source and followed passage is shown besides
 
 export function steps(run) {
   const { rollouts } = run;
   if (!rollouts.length) {
-    if (run.request.effort === "fast") return h("p.muted", "A fast search takes no turns: it is one hybrid search and a rerank.");
+    if (run.request.effort === "fast")
+      return h("p.muted", "A fast search takes no turns: it is one hybrid search and a rerank.");
     return run.live ? h("p.working", "Planning the first turn…") : h("p.muted", "No turn was taken.");
   }
   if (run.request.effort !== "thorough") return timeline(rollouts[0], run);
@@ -25,18 +26,23 @@ export function steps(run) {
 function timeline(turns, run) {
   const all = turns.flatMap((turn) => turn.steps);
   const pruned = new Set();
-  for (const turn of turns) { // a lead, a grep or a read can bring a pruned passage back
+  for (const turn of turns) {
+    // a lead, a grep or a read can bring a pruned passage back
     for (const id of turn.steps.flatMap((step) => step.pruned)) pruned.add(id);
     for (const { chunk_id } of turn.steps.flatMap((step) => step.shown)) pruned.delete(chunk_id);
   }
   const known = {
     pruned,
     live: run.live,
+    question: run.request.query,
     ranks: run.ranks,
     followed: new Set(all.map((step) => step.call.origin)),
     passages: new Map(all.flatMap((step) => step.shown).map((passage) => [passage.chunk_id, passage])),
   };
-  return h("ol.turns", turns.map((turn) => turnEntry(turn, known)));
+  return h(
+    "ol.turns",
+    turns.map((turn) => turnEntry(turn, known)),
+  );
 }
 
 function turnEntry(turn, known) {
@@ -47,7 +53,10 @@ function turnEntry(turn, known) {
     { "data-key": key, "data-busy": Boolean(turn.pending) && known.live },
     h("h3", `Turn ${turn.turn}`, parallel),
     turn.reasoning && h("p.reasoning", { title: turn.reasoning }, turn.reasoning),
-    h("ul.calls", turn.steps.map((step, index) => callEntry(step, turn.pending, `${key} ${index}`, known))),
+    h(
+      "ul.calls",
+      turn.steps.map((step, index) => callEntry(step, turn.pending, `${key} ${index}`, known)),
+    ),
   );
 }
 
@@ -62,17 +71,21 @@ function callEntry(step, pending, key, known) {
       h("p.clipped", { title: target }, target),
       step.error && h("p.failures", step.error),
       step.note && h("p.muted", step.note),
-      finds && !step.error && (pending ? h("p.muted", known.live ? "running…" : "cut short") : found(step.shown, key, known)),
+      finds &&
+        !step.error &&
+        (pending ? h("p.muted", known.live ? "running…" : "cut short") : found(step.shown, key, known)),
     ),
   );
 }
 
-function describe({ call, pruned }, pending, { passages }) {
+function describe({ call, pruned }, pending, { passages, question }) {
   const named = (id) => (passages.has(id) ? nameOf(passages.get(id)) : id);
   switch (call.tool) {
     case "search_corpus":
       if (call.origin) return ["follow", named(call.origin)];
-      return [call.follow || call.leads?.length ? "follow" : "search", call.query];
+      if (call.follow || call.leads?.length)
+        return ["follow", call.query === question ? "What the question names" : call.query];
+      return ["search", call.query];
     case "grep_corpus":
       return ["grep", call.pattern];
     case "read_document":
@@ -86,11 +99,15 @@ function describe({ call, pruned }, pending, { passages }) {
 
 function found(shown, key, known) {
   if (!shown.length) return h("p.muted", "nothing found");
-  const order = ({ chunk_id }) => known.ranks.get(chunk_id) ?? (known.followed.has(chunk_id) ? 1e3 : 1e4);
-  const chips = shown.toSorted((a, b) => order(a) - order(b)).map((passage) => chip(passage, key, known));
-  const rest = chips.splice(CHIPS_SHOWN);
+  const matters = ({ chunk_id }) => known.ranks.has(chunk_id) || known.followed.has(chunk_id);
+  const chips = shown.toSorted((a, b) => matters(b) - matters(a)).map((passage) => chip(passage, key, known));
+  const rest = chips.splice(Math.max(FEWEST_CHIPS, shown.filter(matters).length));
   const summary = h("summary", { "data-key": `${key} summary` }, `+${number(rest.length)}`, h("span.unseen", " more"));
-  return h("div.chips", chips, rest.length > 0 && h("details", { "data-key": `${key} rest` }, summary, h("div.chips", rest)));
+  return h(
+    "div.chips",
+    chips,
+    rest.length > 0 && h("details", { "data-key": `${key} rest` }, summary, h("div.chips", rest)),
+  );
 }
 
 function chip(passage, key, { ranks, followed, pruned }) {

@@ -10,10 +10,22 @@ export function timing(run) {
   const { timings, usage } = run.result;
   const row = ([field, name]) => [
     h("dt", name),
-    h("dd", h("div.bar", h("span", { "--share": timings[field] / (timings.total_ms || 1) })), h("span", duration(timings[field]))),
+    h(
+      "dd",
+      h("div.bar", h("span", { "--share": timings[field] / (timings.total_ms || 1) })),
+      h("span", duration(timings[field])),
+    ),
   ];
   return [
-    h("p.figure", h("strong", duration(timings.total_ms)), h("span.muted", `${counted(usage.reranked_pairs, "pair")} reranked`)),
-    h("dl.stages", { title: "Stages overlap, so their times can add up to more than the total" }, Object.entries(STAGES).map(row)),
+    h(
+      "p.figure",
+      h("strong", duration(timings.total_ms)),
+      h("span.muted", `${counted(usage.reranked_pairs, "pair")} reranked`),
+    ),
+    h(
+      "dl.stages",
+      { title: "Stages overlap, so their times can add up to more than the total" },
+      Object.entries(STAGES).map(row),
+    ),
   ];
 }
