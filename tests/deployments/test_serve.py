@@ -12,6 +12,7 @@ from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
 
 import httpx
+import mcp
 import psutil
 import pytest
 
@@ -69,6 +70,14 @@ def test_the_same_question_gives_the_same_sources_in_process_and_over_http(serve
         result = client.search(question, "harbour", effort=effort, top_k=8)
         assert (result.sources, result.degraded) == (sources, [])
         assert list(client.stream(question, "harbour", effort=effort, top_k=8))[-1].sources == sources
+
+
+@pytest.mark.parametrize("mode", ["auto", "legacy"])
+async def test_mcp_is_served_through_the_ingress(server, mode):
+    async with mcp.Client(f"{server.url}/mcp", mode=mode) as tools:
+        found = await tools.call_tool("search", {"query": demo.QUESTIONS[0], "collection": "harbour", "top_k": 8})
+    expected = server.in_process[demo.QUESTIONS[0], "standard"]
+    assert [source["chunk_id"] for source in found.structured_content["sources"]] == [s.chunk_id for s in expected]
 
 
 def test_other_processes_go_through_the_owner(server):

@@ -18,9 +18,8 @@ from hopscout.sdk import portal
 
 
 @contextmanager
-def serving(settings):
-    system = InProcess(settings)
-    server = uvicorn.Server(uvicorn.Config(create_app(system.service), log_level="critical"))
+def listening(app, lifespan="off"):
+    server = uvicorn.Server(uvicorn.Config(app, interface="asgi3", lifespan=lifespan, log_level="critical"))
     with socket.create_server(("127.0.0.1", 0)) as listener:
         thread = threading.Thread(target=server.run, args=([listener],))
         thread.start()
@@ -29,7 +28,16 @@ def serving(settings):
         finally:
             server.should_exit = True
             thread.join()
-            portal.run(system.close())
+
+
+@contextmanager
+def serving(settings):
+    system = InProcess(settings)
+    try:
+        with listening(create_app(system.service), lifespan="on") as url:
+            yield url
+    finally:
+        portal.run(system.close())
 
 
 @pytest.fixture(scope="module")

@@ -2,14 +2,11 @@
 
 import itertools
 import os
-import socket
-import threading
-from contextlib import contextmanager
 
 import pytest
-import uvicorn
 
 from hopscout import Client
+from tests.faces.conftest import listening
 from tests.tenancy.conftest import Site
 
 for prefix in ("LANGSMITH", "LANGCHAIN"):  # or a developer's own setting would send these runs to LangSmith
@@ -49,19 +46,6 @@ class Harbour(Site):
 
     async def app(self, scope, receive, send):
         await next(self._replicas)(scope, receive, send)
-
-
-@contextmanager
-def listening(app):
-    server = uvicorn.Server(uvicorn.Config(app, interface="asgi3", lifespan="off", log_level="critical"))
-    with socket.create_server(("127.0.0.1", 0)) as listener:
-        thread = threading.Thread(target=server.run, args=([listener],))
-        thread.start()
-        try:
-            yield f"http://127.0.0.1:{listener.getsockname()[1]}"
-        finally:
-            server.should_exit = True
-            thread.join()
 
 
 @pytest.fixture(scope="module")

@@ -17,7 +17,8 @@ import hopscout
 from hopscout.api.app import create_app
 from hopscout.cli import mcp as command
 from hopscout.stores.folder import DataFolder
-from tests.plugs.conftest import QUESTION, ROUTE, SECRET, listening
+from tests.faces.conftest import listening
+from tests.plugs.conftest import QUESTION, ROUTE, SECRET
 from tests.tenancy.conftest import eventually
 
 HERE = {"collection": "harbour"}

@@ -7,7 +7,8 @@ from openai.types.shared import ErrorObject
 
 from hopscout import Client, Unavailable
 from hopscout.api.app import create_app
-from tests.plugs.conftest import FARES, QUESTION, ROUTE, SECRET, listening
+from tests.faces.conftest import listening
+from tests.plugs.conftest import FARES, QUESTION, ROUTE, SECRET
 
 
 def search(url, key, query=QUESTION, store="harbour", **options):
