@@ -30,7 +30,7 @@ def test_a_result_has_the_documented_fields(http):
         *("turns", "usage", "timings", "answer", "trajectory"),
     }
     assert set(result["sources"][0]) == {
-        *("collection", "doc_id", "version", "chunk_id", "title", "section", "text", "start", "end"),
+        *("collection", "doc_id", "version", "chunk_id", "title", "section", "location", "text", "start", "end"),
         *("score", "evidence", "justification", "metadata"),
     }
 
