@@ -80,6 +80,11 @@ async def test_mcp_is_served_through_the_ingress(server, mode):
     assert [source["chunk_id"] for source in found.structured_content["sources"]] == [s.chunk_id for s in expected]
 
 
+@pytest.mark.parametrize("path", ["/", "/console/js/main.js"])
+def test_the_console_is_served_through_the_ingress(server, path):
+    assert "default-src 'none'" in httpx.get(server.url + path).raise_for_status().headers["content-security-policy"]
+
+
 def test_other_processes_go_through_the_owner(server):
     def run(*arguments):
         return subprocess.check_output([*COMMAND, *arguments], env=server.environment, text=True)
