@@ -55,7 +55,7 @@ def ask(page, question=QUESTION):
 
 
 def wait_for_the_end(page):
-    expect(page.locator("#stop")).to_be_hidden()
+    page.locator("#stop").wait_for(state="hidden")
 
 
 def region(page, name):

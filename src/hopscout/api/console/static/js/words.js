@@ -33,7 +33,9 @@ export const dotted = (...parts) => parts.filter(Boolean).join(" · ");
 
 export const nameOf = (passage) => passage.title || passage.doc_id;
 
+export const headingsOf = ({ section = [], title }) => section.filter((heading) => heading !== title);
+
 export function placeOf(passage) {
   const location = Object.entries(passage.location ?? {}).map((entry) => entry.join(" "));
-  return dotted(passage.title && passage.doc_id, passage.section?.join(" › "), ...location);
+  return dotted(passage.title && passage.doc_id, headingsOf(passage).join(" › "), ...location);
 }

@@ -2,7 +2,7 @@
 
 import { h } from "../dom.js";
 import { hopTree } from "../hops.js";
-import { counted, dotted, nameOf } from "../words.js";
+import { counted, dotted, headingsOf, nameOf } from "../words.js";
 import { badge, opener } from "./passage.js";
 
 export function graph(run) {
@@ -11,7 +11,7 @@ export function graph(run) {
   const tree = h("div.tree", question, branches(root, run.rollouts.length));
   const guessed = tree.querySelector("[data-guessed]");
   return [
-    h("div.room", { "--depth": Math.max(2, depthOf(root)) }, tree),
+    h("div.room", { "--depth": depthOf(root) || 1 }, tree),
     guessed && h("p.legend.muted", "A dashed line is a guess: the model's query uses words from that passage."),
   ];
 }
@@ -59,5 +59,5 @@ function remark(node, rollouts) {
   if (isDeadEnd(node) && node.followedIn)
     return node.others ? `followed, ${counted(node.others, "dead end")}` : "followed, nothing new";
   if (rollouts > 1) return `seen by ${new Set(node.sightings.map((each) => each.rollout)).size} of ${rollouts}`;
-  return node.passage.section?.at(-1) ?? (node.via.turn ? `turn ${node.via.turn}` : "");
+  return headingsOf(node.passage).at(-1) ?? (node.via.turn ? `turn ${node.via.turn}` : "");
 }

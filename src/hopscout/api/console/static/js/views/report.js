@@ -23,6 +23,18 @@ export const statusPanel = (run, retry) =>
   panel(run, "div.standing", () => status(run, retry), ["sent", "degraded", ...TURNS]);
 export const graphPanel = (run) => panel(run, "div.graph", graph, TURNS);
 
+/** Keeps the latest turn in view, unless the user has scrolled away from it. */
+function stepsPanel(run) {
+  const element = panel(run, "div.steps", steps, TURNS);
+  let leftAt = 0;
+  run.watch(() => {
+    if (element.scrollTop < leftAt - 8) return;
+    element.scrollTo(0, element.scrollHeight);
+    leftAt = element.scrollTop;
+  });
+  return element;
+}
+
 export function report(run, retry) {
   const titled = (selector, title, content) => h(selector, { "aria-label": title }, h("h2.label", title), content);
   const view = h(
@@ -46,7 +58,7 @@ export function report(run, retry) {
           titled("section.card", "Time", panel(run, "div", timing, [])),
         ),
       ),
-      titled("section.card", "Steps", panel(run, "div", steps, TURNS)),
+      titled("section.card", "Steps", stepsPanel(run)),
     ),
   );
   run.watch(() => view.classList.toggle("bare", !run.live && !run.result && !run.turns.length));

@@ -4,6 +4,8 @@ import { h } from "../dom.js";
 import { nameOf, placeOf } from "../words.js";
 import { badge, opener } from "./passage.js";
 
+const BLOCK_BREAK = /\n\s*\n|\n(?=\||[*-] )/; // a paragraph, a table's row or a list's item; other lines flow on
+
 export function sources(run) {
   if (!run.sources)
     return run.live ? [h("div.skeleton"), h("div.skeleton")] : h("p.empty", "The search ended without a result.");
@@ -28,7 +30,11 @@ function card(source, index) {
       ),
       h("span.score", { title: "Score, comparable within this result" }, source.score.toFixed(2)),
     ),
-    h("blockquote", { dir: "auto" }, source.text),
+    h(
+      "blockquote",
+      { dir: "auto" },
+      source.text.split(BLOCK_BREAK).map((block) => h("div", block)),
+    ),
     h("p.why", source.justification),
   );
 }
