@@ -1,18 +1,24 @@
-"""Indexes a data set once, asks its questions one at a time, and averages the scores."""
+"""Indexes a data set once, asks its questions, and scores each search."""
 
 import hashlib
+import json
 import re
-import statistics
+import tempfile
 import time
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterator, Sequence
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import contextmanager
+from dataclasses import dataclass
+from pathlib import Path
 from typing import Any
 
-import numpy as np
-
 from hopscout.errors import InvalidInput
-from hopscout.evaluation.beir import Dataset, Question
-from hopscout.evaluation.metrics import CUTOFFS, score
+from hopscout.evaluation.dataset import Dataset, Question
+from hopscout.evaluation.labels import look_up
+from hopscout.evaluation.metrics import CUTOFFS
+from hopscout.evaluation.summary import Trial, summarize
 from hopscout.ingest.report import IngestReport
+from hopscout.results import SearchResult
 from hopscout.sdk.operations import Operations
 
 _CHUNKS_ASKED = 5 * max(CUTOFFS)  # enough for that many documents, though some have several chunks
@@ -21,38 +27,61 @@ _CHUNKS_ASKED = 5 * max(CUTOFFS)  # enough for that many documents, though some 
 def index_corpus(hopscout: Operations, dataset: Dataset, on_progress: Callable[[IngestReport], object]) -> str:
     """Returns the collection. Its name follows from the corpus and the settings, so a rerun finds it."""
     settings = hopscout.settings
-    with dataset.corpus.open("rb") as corpus:
-        digest = hashlib.file_digest(corpus, "sha256")
-    digest.update(repr((settings.embedder.model, settings.embedder.revision, settings.chunking)).encode())
-    collection = f"eval-{re.sub(r'[^A-Za-z0-9_.-]', '_', dataset.name)[:64]}-{digest.hexdigest()[:8]}"
-    report = hopscout.ingest(dataset.corpus, collection, on_progress=on_progress)
+    with _corpus_file(dataset) as path:
+        with path.open("rb") as corpus:
+            digest = hashlib.file_digest(corpus, "sha256")
+        digest.update(repr((settings.embedder.model, settings.embedder.revision, settings.chunking)).encode())
+        collection = f"eval-{re.sub(r'[^A-Za-z0-9_.-]', '_', dataset.name)[:64]}-{digest.hexdigest()[:8]}"
+        report = hopscout.ingest(path, collection, on_progress=on_progress)
     if report.failures:
         first = report.failures[0]
         raise InvalidInput(
-            f"{first.where}: {first.error} ({len(report.failures)} in all; scores on part of a corpus would mislead)"
+            f"{first.where if dataset.texts is None else dataset.corpus}: {first.error} "
+            f"({len(report.failures)} in all; scores on part of a corpus would mislead)"
         )
     return collection
 
 
-def evaluate(hopscout: Operations, collection: str, questions: Iterable[Question], effort: str) -> dict[str, Any]:
-    rows: list[dict[str, float]] = []
-    latencies, results = [], []
-    top_k = min(_CHUNKS_ASKED, hopscout.settings.limits.top_k)
-    for question in questions:
-        if not rows:  # so that loading the models is not timed
-            hopscout.search(question.text, collection, effort="fast")
+@contextmanager
+def _corpus_file(dataset: Dataset) -> Iterator[Path]:
+    if dataset.texts is None:
+        yield dataset.corpus
+        return
+    with tempfile.TemporaryDirectory() as folder:
+        path = Path(folder, "corpus.jsonl")
+        with path.open("w") as file:
+            file.writelines(json.dumps({"_id": id, "text": text}) + "\n" for id, text in sorted(dataset.texts.items()))
+        yield path
+
+
+@dataclass(frozen=True)
+class Examiner:
+    hopscout: Operations
+    collection: str
+    effort: str
+
+    def ask_all(self, questions: Sequence[Question], concurrency: int = 1) -> Iterator[Trial]:
+        """In the order of the questions."""
+        self.hopscout.search(questions[0].text, self.collection, effort="fast")  # so that loading is not timed
+        if concurrency == 1:  # in this thread, where Ctrl-C stops the search
+            yield from map(self._ask, questions)
+            return
+        threads = ThreadPoolExecutor(concurrency)
+        try:
+            yield from threads.map(self._ask, questions)
+        finally:
+            threads.shutdown(cancel_futures=True)
+
+    def _ask(self, question: Question) -> Trial:
         began = time.perf_counter()
-        result = hopscout.search(question.text, collection, effort=effort, top_k=top_k)
-        latencies.append((time.perf_counter() - began) * 1000)
-        rows.append(score(result.sources, question.gold))
-        results.append(result.model_copy(update={"sources": []}))
-    return {
-        "effort": effort,
-        "policy": statistics.mode(result.policy for result in results),
-        "questions": len(rows),
-        **{name: round(statistics.fmean(row[name] for row in rows), 4) for name in rows[0]},
-        **{f"latency_p{p}_ms": round(float(np.percentile(latencies, p)), 1) for p in (50, 95, 99)},
-        "turns": round(statistics.fmean(result.turns for result in results), 2),
-        "reranked_pairs": round(statistics.fmean(result.usage.reranked_pairs for result in results), 1),
-        "degraded": sum(bool(result.degraded) for result in results),
-    }
+        result = self._search(question)
+        return Trial.of(question, result, (time.perf_counter() - began) * 1000)
+
+    def _search(self, question: Question) -> SearchResult:
+        top_k = min(_CHUNKS_ASKED, self.hopscout.settings.limits.top_k)
+        return self.hopscout.search(question.text, self.collection, effort=self.effort, top_k=top_k, trajectory=True)
+
+
+def evaluate(hopscout: Operations, collection: str, questions: Sequence[Question], effort: str) -> dict[str, Any]:
+    labelled = look_up(hopscout, collection, questions)
+    return summarize(effort, list(Examiner(hopscout, collection, effort).ask_all(labelled.questions)))

@@ -28,3 +28,10 @@ def test_labels_as_people_save_them(tmp_path, qrels):
 def test_a_bad_label_is_named_by_its_line(tmp_path, row):
     with pytest.raises(InvalidInput, match="line 2"):
         read(tmp_path, b"1\ta\t1\n" + row)
+
+
+def test_an_id_that_names_two_questions_is_refused(tmp_path):
+    read(tmp_path, b"1\ta\t1")
+    (tmp_path / "queries.jsonl").write_text('{"_id": 1, "text": "Who?"}\n{"_ID": "1", "Text": "Why?"}\n')
+    with pytest.raises(InvalidInput, match="line 2: The id '1' already names"):
+        read_dataset(tmp_path, Settings().limits)

@@ -1,0 +1,44 @@
+"""Sets a data set's labels against the collection that will be searched."""
+
+from collections.abc import Sequence
+from contextlib import suppress
+from dataclasses import dataclass, replace
+
+from hopscout.errors import DocumentNotFound
+from hopscout.evaluation.dataset import Question, holds
+from hopscout.sdk.operations import Operations
+from hopscout.text import shorten, titled
+
+_VERDICTS = {"yes", "no", "true", "false"}  # no document "holds" these, though many have the word
+_OPENING_CHARS = 300
+
+
+@dataclass(frozen=True)
+class Gold:
+    title: str
+    opening: str
+
+
+@dataclass(frozen=True)
+class Labelled:
+    questions: list[Question]  # each with the documents that hold its answer
+    documents: dict[str, Gold]  # the gold documents that the collection has
+
+    @property
+    def absent(self) -> list[str]:
+        return sorted({doc_id for question in self.questions for doc_id in question.gold} - self.documents.keys())
+
+
+def look_up(hopscout: Operations, collection: str, questions: Sequence[Question]) -> Labelled:
+    labelled = Labelled([], {})
+    for question in questions:
+        holders = set()
+        answer = question.answer or ""
+        for doc_id in question.gold:
+            with suppress(DocumentNotFound):
+                document = hopscout.read(doc_id, collection)
+                labelled.documents[doc_id] = Gold(document.title, shorten(document.text, _OPENING_CHARS))
+                if answer.strip(" .").lower() not in _VERDICTS and holds(titled(document.title, document.text), answer):
+                    holders.add(doc_id)
+        labelled.questions.append(replace(question, answer_documents=question.answer_documents or frozenset(holders)))
+    return labelled

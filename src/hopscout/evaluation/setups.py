@@ -1,0 +1,76 @@
+"""The policies that one evaluation compares, and what their tokens cost."""
+
+import math
+from collections.abc import Sequence
+from dataclasses import dataclass
+from pathlib import Path
+
+import yaml
+from pydantic import ValidationError
+
+from hopscout.errors import ConfigError, DataFolderBusy, InvalidInput, explain
+from hopscout.evaluation.summary import Price
+from hopscout.ingest.readers import read_text
+from hopscout.sdk import portal
+from hopscout.sdk.agent import SearchAgent
+from hopscout.sdk.operations import Operations
+from hopscout.settings import PolicySettings, Settings
+
+_KINDS = ("scout", "context1", "chat")
+
+
+@dataclass(frozen=True)
+class Contender:
+    name: str
+    settings: Settings
+
+    @classmethod
+    def named(cls, given: str, settings: Settings) -> "Contender":
+        """A kind, over the configured policy's other settings; or a settings file, for its `policy` section."""
+        if given in _KINDS:
+            return cls(given, settings.replace(policy={"kind": given}))
+        try:
+            policy = PolicySettings.model_validate(yaml.safe_load(read_text(Path(given), settings.limits))["policy"])
+        except ValidationError as error:
+            raise ConfigError(f"Bad setting in {given}: policy: {explain(error)}") from None
+        except (InvalidInput, yaml.YAMLError) as error:
+            raise InvalidInput(f"--policy takes {', '.join(_KINDS)} or a settings file. {given}: {error}") from None
+        except (KeyError, TypeError):
+            raise ConfigError(f"{given} has no policy section") from None
+        return cls(Path(given).stem, settings.model_copy(update={"policy": policy}))
+
+    def open(self, recorded: bool) -> Operations:
+        """In this process, since a service searches with its own policy."""
+        if not recorded or self.settings.policy.kind == "scout":
+            return SearchAgent(self.settings, policy={})  # naming it makes the agent refuse a served data folder
+        from hopscout.assembly import InProcess
+        from hopscout.policies.factory import create_model
+        from hopscout.policies.recording import RecordingPolicy
+        from hopscout.stores.folder import OwnerServes
+
+        try:
+            system = InProcess(self.settings, RecordingPolicy(self.settings, create_model(self.settings.policy)))
+        except OwnerServes as owner:
+            raise DataFolderBusy(f"{owner}, and a service does not hand out its prompts. Stop it to export") from None
+        try:
+            return Operations(self.settings, portal.run(system.callers_service()), system.close)
+        except BaseException:
+            portal.run(system.close())
+            raise
+
+
+def read_prices(given: Sequence[str], names: Sequence[str]) -> dict[str, Price]:
+    """By contender. The key "" holds the price of those that are not named."""
+    prices = {}
+    for each in given:
+        name, _, amounts = each.rpartition("=")
+        try:
+            prompt, completion = map(float, amounts.split("/"))
+            if not (0 <= prompt < math.inf and 0 <= completion < math.inf):
+                raise ValueError
+        except ValueError:
+            raise InvalidInput(f"--price {each}: write the prices of a million tokens in and out, as 0.5/1.5") from None
+        if name and name not in names:
+            raise InvalidInput(f"--price {each}: no --policy is named {name}")
+        prices[name] = Price(prompt, completion)
+    return prices

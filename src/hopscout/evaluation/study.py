@@ -1,0 +1,91 @@
+"""One evaluation: the same questions under several setups."""
+
+from collections import Counter
+from collections.abc import Callable
+from dataclasses import dataclass, field, replace
+from pathlib import Path
+from typing import Any, Self
+
+from hopscout.errors import InvalidInput
+from hopscout.evaluation.beir import read_dataset
+from hopscout.evaluation.dataset import Dataset
+from hopscout.evaluation.labels import Labelled, look_up
+from hopscout.evaluation.metrics import Miss
+from hopscout.evaluation.run import index_corpus
+from hopscout.evaluation.summary import Price, Trial, changes, summarize
+from hopscout.evaluation.task_files import read_task_files, task_files_at
+from hopscout.ingest.report import IngestReport
+from hopscout.results import Degradation
+from hopscout.sdk.operations import Operations
+from hopscout.settings import Limits
+
+
+def read_questions(path: Path, limits: Limits, needs_corpus: bool, skip_easy: bool, limit: int | None) -> Dataset:
+    dataset = read_task_files(path, limits) if task_files_at(path) else read_dataset(path, limits, needs_corpus)
+    questions = [question for question in dataset.questions if not (skip_easy and question.easy)][:limit]
+    if not questions:
+        raise InvalidInput(f"Every question in {path} is marked easy")
+    return replace(dataset, questions=questions)
+
+
+@dataclass(frozen=True)
+class Outcome:
+    """Of one setup."""
+
+    name: str
+    row: dict[str, Any]
+    trials: list[Trial]
+
+
+@dataclass
+class Study:
+    name: str
+    collection: str
+    labelled: Labelled
+    notes: list[str]
+    outcomes: list[Outcome] = field(default_factory=list)
+
+    @classmethod
+    def prepare(
+        cls, hopscout: Operations, dataset: Dataset, named: str | None, on_progress: Callable[[IngestReport], object]
+    ) -> Self:
+        """Searches the collection that is named, else the one that `synth` used if it is here, else the corpus."""
+        collection, labelled = named, None
+        if not named and dataset.collection and dataset.collection in [each.name for each in hopscout.collections()]:
+            collection = dataset.collection
+        if collection:
+            labelled = look_up(hopscout, collection, dataset.questions)
+        if not named and not (labelled and labelled.documents):
+            if not dataset.corpus.exists():
+                raise InvalidInput(f"{dataset.corpus} is missing, and no collection {dataset.collection!r} fits")
+            collection = index_corpus(hopscout, dataset, on_progress)
+            labelled = look_up(hopscout, collection, dataset.questions)
+        assert collection and labelled
+        if not labelled.documents:
+            raise InvalidInput(f"No labelled document, such as {labelled.absent[0]!r}, is in {collection!r}")
+        notes = list(dataset.notes)
+        if absent := labelled.absent:
+            notes.append(f"Labelled but not in the collection, so missed: {len(absent):,}, such as {absent[0]!r}.")
+        if easy := sum(question.easy for question in dataset.questions):
+            notes.append(f"Easy questions, which one fast search solved: {easy:,}. --skip-easy leaves them out.")
+        return cls(dataset.name, collection, labelled, notes)
+
+    def add(self, name: str, effort: str, trials: list[Trial], price: Price | None) -> None:
+        for trial in trials:
+            trial.missed.update(dict.fromkeys(trial.missed.keys() - self.labelled.documents.keys(), Miss.ABSENT))
+        reasons = Counter(reason.value for trial in trials for reason in trial.missed.values())
+        row = {"setup": name, **summarize(effort, trials, price), "miss_reasons": dict(reasons.most_common())}
+        if self.outcomes:
+            row["against_first"] = changes(self.outcomes[0].trials, trials)
+        self.outcomes.append(Outcome(name, row, trials))
+        if causes := Counter(cause for trial in trials for cause in trial.result.degraded):
+            listed = ", ".join(f"{cause.value} ({count:,})" for cause, count in causes.most_common())
+            fell_back = " Scout stood in, so this row is not the model's alone." * (
+                Degradation.POLICY_FALLBACK in causes
+            )
+            self.notes.append(f"Degraded searches in {name}: {listed}.{fell_back}")
+
+    def as_json(self) -> dict[str, Any]:
+        """A single setup's figures stand at the top too."""
+        rows = [outcome.row for outcome in self.outcomes]
+        return (rows[0] if len(rows) == 1 else {}) | {"collection": self.collection, "notes": self.notes, "runs": rows}

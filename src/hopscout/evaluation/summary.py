@@ -1,0 +1,104 @@
+"""From the searches of one setup to its row: means with their intervals, tokens, cost and latency."""
+
+import statistics
+from collections.abc import Sequence
+from dataclasses import asdict, dataclass
+from typing import Any, Self
+
+import numpy as np
+from scipy import stats
+
+from hopscout.evaluation.dataset import Question
+from hopscout.evaluation.measures import Scores, measure, paired_change
+from hopscout.evaluation.metrics import Episode, Miss, ranking, score
+from hopscout.results import SearchResult
+from hopscout.text import shorten
+
+_RANKING_METRICS = {"ndcg@10": "nDCG@10", "mrr": "RR"}  # our name, and ir-measures'
+_COMPARED = ("recall@5", "ndcg@10", "f1")
+_RESAMPLES = 2000
+_PASSAGE_CHARS = 200
+
+
+@dataclass(frozen=True)
+class Price:
+    """For a million tokens."""
+
+    prompt: float
+    completion: float
+
+
+@dataclass(frozen=True)
+class Trial:
+    question: Question
+    result: SearchResult  # cut down to what the report shows
+    latency_ms: float
+    ranked: list[str]
+    scores: dict[str, float | None]
+    missed: dict[str, Miss]  # the gold documents that are not among the evidence
+
+    @classmethod
+    def of(cls, question: Question, result: SearchResult, latency_ms: float) -> Self:
+        episode, ranked = Episode.of_search(result.sources, result.trajectory or []), ranking(result.sources)
+        missed = {doc_id: episode.miss(doc_id) for doc_id in sorted(question.gold - episode.chosen)}
+        kept = result.model_copy(deep=True) if missed else result.model_copy(update={"sources": [], "trajectory": []})
+        shown = [chunk for turn in kept.trajectory or () for step in turn.steps for chunk in step.shown]
+        for source in kept.sources:
+            source.text = shorten(source.text, _PASSAGE_CHARS)
+        for chunk in shown:
+            chunk.text = shorten(chunk.text, _PASSAGE_CHARS)
+        return cls(question, kept, latency_ms, ranked, score(ranked, episode, question), missed)
+
+
+def summarize(effort: str, trials: Sequence[Trial], price: Price | None = None) -> dict[str, Any]:
+    scores = {name: list(each.values()) for name, each in by_question(trials).items()}
+    results, latencies = [trial.result for trial in trials], [trial.latency_ms for trial in trials]
+    prompt = statistics.fmean(result.usage.prompt_tokens for result in results)
+    completion = statistics.fmean(result.usage.completion_tokens for result in results)
+    return {
+        "effort": effort,
+        "policy": statistics.mode(result.policy for result in results),
+        "questions": len(trials),
+        **{name: round(statistics.fmean(values), 4) if values else None for name, values in scores.items()},
+        **{f"latency_p{p}_ms": round(float(np.percentile(latencies, p)), 1) for p in (50, 95, 99)},
+        "turns": round(statistics.fmean(result.turns for result in results), 2),
+        "reranked_pairs": round(statistics.fmean(result.usage.reranked_pairs for result in results), 1),
+        "prompt_tokens": round(prompt, 1),
+        "completion_tokens": round(completion, 1),
+        "cost_per_1000": _cost_per_1000(prompt, completion, price),
+        "degraded": sum(bool(result.degraded) for result in results),
+        "missed": sum(bool(trial.missed) for trial in trials),
+        "intervals": {name: _interval(values) for name, values in scores.items()},
+        "scored": {name: len(values) for name, values in scores.items()},
+    }
+
+
+def by_question(trials: Sequence[Trial]) -> dict[str, Scores]:
+    """Each metric, for the questions that it applies to."""
+    qrels = {t.question.id: dict.fromkeys(t.question.gold, 1) | dict(t.question.grades) for t in trials}
+    measured = measure({t.question.id: t.ranked for t in trials}, qrels, list(_RANKING_METRICS.values()))
+    ours = {
+        name: {t.question.id: value for t in trials if (value := t.scores[name]) is not None}
+        for name in trials[0].scores
+    }
+    return ours | {name: measured[theirs] for name, theirs in _RANKING_METRICS.items()}
+
+
+def changes(baseline: Sequence[Trial], trials: Sequence[Trial]) -> dict[str, dict[str, Any]]:
+    """Paired by question, which tells two setups apart where their own intervals overlap."""
+    old, new = by_question(baseline), by_question(trials)
+    return {name: asdict(paired_change(old[name], new[name])) for name in _COMPARED}
+
+
+def _cost_per_1000(prompt: float, completion: float, price: Price | None) -> float | None:
+    if price is None:
+        return None if prompt or completion else 0.0
+    return round((prompt * price.prompt + completion * price.completion) / 1000, 4)
+
+
+def _interval(values: list[float]) -> list[float] | None:
+    """95%, by the percentile bootstrap, which keeps a share between 0 and 1. Equal values say nothing of spread."""
+    if len(set(values)) < 2:
+        return None
+    found = stats.bootstrap((values,), np.mean, n_resamples=_RESAMPLES, batch=100, method="percentile", rng=0)
+    return [round(float(end), 4) for end in found.confidence_interval]

@@ -1,0 +1,1 @@
+"""Verified multi-hop tasks, made from a collection."""

@@ -1,0 +1,64 @@
+"""Writes a folder's tasks, and the collection that they are about, in BEIR's layout."""
+
+import csv
+import io
+from collections import Counter
+from collections.abc import Iterable
+from contextlib import suppress
+from typing import Any
+
+from hopscout.jobs.batch.rows import as_line
+from hopscout.synthesis.folder import Folder
+from hopscout.synthesis.shelf import Shelf
+from hopscout.synthesis.tasks import Rejected, Task
+
+_KINDS = ("task", "chain", "distractor")
+
+
+def write_tasks(folder: Folder, seeds: Iterable[str], limit: int) -> dict[str, Any]:
+    """In the order of the seeds, whatever order they finished in. Returns the counts."""
+    harvests = [folder.harvests[seed] for seed in dict.fromkeys([*seeds, *folder.harvests]) if seed in folder.harvests]
+    seeded = [(harvest.seed, task) for harvest in harvests for task in harvest.tasks][:limit]
+    tasks = [task for _, task in seeded]
+    rejected = [{"seed": h.seed, **each.model_dump(mode="json")} for h in harvests for each in h.rejected]
+    labels = io.StringIO()
+    rows = [(task.id, doc_id, 1) for task in tasks for doc_id in task.gold]
+    csv.writer(labels, delimiter="\t", lineterminator="\n").writerows([("query-id", "corpus-id", "score"), *rows])
+    folder.place("qrels/test.tsv").write(labels.getvalue().encode())
+    folder.place("queries.jsonl").write("".join(as_line(_query(seed, task)) for seed, task in seeded).encode())
+    folder.place("rejected.jsonl").write("".join(map(as_line, rejected)).encode())
+    reasons = {kind: Counter(r["reason"] for r in rejected if r["kind"] == kind) for kind in _KINDS}
+    return {
+        "tasks": len(tasks),
+        "chained": sum(len(task.levels) > 1 for task in tasks),
+        "easy": sum(task.easy for task in tasks),
+        "distractors": sum(len(task.distractors) for task in tasks),
+        "seeds": len(harvests),
+        "failed_seeds": sum(bool(harvest.error) for harvest in harvests),
+        "tokens": folder.tokens,
+        "rejected": {kind: dict(counts.most_common()) for kind, counts in reasons.items() if counts},
+    }
+
+
+async def write_corpus(folder: Folder, shelf: Shelf, ids: Iterable[str]) -> None:
+    """With each ACL, so that indexing the copy opens no document to more readers."""
+    with folder.place("corpus.jsonl").replacing() as file:
+        for doc_id in ids:
+            with suppress(Rejected):  # deleted since it was listed
+                document = await shelf.read(doc_id)
+                fields = document.model_dump(include={"title", "text", "metadata"})
+                acl = {} if document.acl is None else {"acl": document.acl}
+                file.write(as_line({"_id": doc_id, **fields, **acl}).encode())
+
+
+def _query(seed: str, task: Task) -> dict[str, Any]:
+    metadata = {
+        "labels": "model-labelled",
+        "answer": task.answer,
+        "level": len(task.levels) - 1,
+        "parent": task.parent and task.parent.id,
+        "seed": seed,
+        **task.model_dump(include={"easy", "answer_documents", "distractors"}),
+        "quotes": [quote.model_dump() for quote in task.quotes],
+    }
+    return {"_id": task.id, "text": task.text, "metadata": metadata}

@@ -1,0 +1,110 @@
+"""One step's conversation with the model: tool calls, if it has tools, and then a JSON object of a given shape."""
+
+import json
+from dataclasses import dataclass
+from typing import Any, TypeVar
+
+from pydantic import BaseModel, ValidationError
+
+from hopscout.endpoint import Endpoint, EndpointRefused, Json
+from hopscout.errors import explain
+from hopscout.policies.chat.counting import MESSAGE_TOKENS, TOOL_PREAMBLE_TOKENS, estimate
+from hopscout.policies.llm.arguments import read_json
+from hopscout.policies.llm.session import first_choice
+from hopscout.settings.synthesis import SynthesisSettings
+from hopscout.synthesis.meter import Meter
+from hopscout.synthesis.tasks import Reason, Rejected
+from hopscout.synthesis.toolbox import DECLARATIONS, Toolbox
+from hopscout.text import encodable
+
+Shape = TypeVar("Shape", bound=BaseModel)
+
+_CALLS_A_TURN = 4
+_TOKEN_MARGIN = 1.25
+_CONCLUDE = "No more tool calls will run. Reply with the JSON object now."
+
+
+@dataclass(frozen=True)
+class Dialogue:
+    endpoint: Endpoint
+    settings: SynthesisSettings
+    meter: Meter
+
+    async def ask(self, instructions: str, brief: Json, shape: type[Shape], tools: Toolbox | None = None) -> Shape:
+        """A reply of the wrong shape is sent back once, with what is wrong with it."""
+        messages: list[Json] = [{"role": "system", "content": instructions}, _user(_as_text(brief))]
+        turns_left, corrected = self.settings.tool_turns if tools else 0, False
+        while True:
+            offer = {"tools": DECLARATIONS, "tool_choice": "auto" if turns_left else "none"} if tools else {}
+            message = await self._complete({"messages": messages, **offer})
+            if tools and turns_left and (calls := _calls(message, len(messages))):
+                turns_left -= 1
+                messages += await _exchange(calls, tools) + [_user(_CONCLUDE)] * (not turns_left)
+                continue
+            content = _content(message)
+            try:
+                return shape.model_validate(read_json(content[max(content.find("{"), 0) :]))
+            except ValidationError as error:
+                if corrected:
+                    raise Rejected(Reason.UNREADABLE_REPLY, explain(error)) from None
+                corrected = True
+                correction = f"That is not the JSON object asked for: {explain(error)}. Send it again."
+                messages += [{"role": "assistant", "content": content or "(nothing)"}, _user(correction)]
+
+    async def _complete(self, request: Json) -> Json:
+        settings = self.settings
+        body = {"model": settings.model, "max_completion_tokens": settings.max_new_tokens} | request
+        body = {name: value for name, value in (body | settings.extra_body).items() if value is not None}
+        prompt = _tokens(request) + MESSAGE_TOKENS * len(request["messages"]) + TOOL_PREAMBLE_TOKENS
+        async with self.meter.reserving(prompt + settings.max_new_tokens):
+            response = await self.endpoint.post("chat/completions", body)
+            match response.get("usage"):
+                case {"prompt_tokens": int(read), "completion_tokens": int(written)} if read:
+                    self.meter.spend(read + written)
+                case _:
+                    self.meter.spend(prompt + _tokens(response.get("choices")))
+        if not isinstance(message := first_choice(response).get("message"), dict):
+            raise EndpointRefused(f"{self.endpoint.url} sent a choice with no message. Is it a chat endpoint?")
+        return message
+
+
+def _calls(message: Json, place: int) -> dict[str, Json]:
+    """By ids of our own, in the form that the chat policy gives them."""
+    entries = message.get("tool_calls")
+    functions = (
+        [each.get("function") for each in entries if isinstance(each, dict)] if isinstance(entries, list) else []
+    )
+    return {f"c{place:04}{at:04}": each for at, each in enumerate(functions[:_CALLS_A_TURN]) if isinstance(each, dict)}
+
+
+async def _exchange(calls: dict[str, Json], tools: Toolbox) -> list[Json]:
+    """History shows well-formed calls, since a server parses them again."""
+    shown, results = [], []
+    for id, function in calls.items():
+        name, written = str(function.get("name")), function.get("arguments")
+        arguments = read_json(written) if isinstance(written, str) else written
+        arguments = arguments if isinstance(arguments, dict) else {}
+        name = name if name.isascii() and name.isidentifier() else "unnamed"
+        shown.append({"id": id, "type": "function", "function": {"name": name[:64], "arguments": _as_text(arguments)}})
+        results.append({"role": "tool", "tool_call_id": id, "content": _as_text(await tools.run(name, arguments))})
+    return [{"role": "assistant", "content": None, "tool_calls": shown}, *results]
+
+
+def _content(message: Json) -> str:
+    content = message.get("content")
+    if isinstance(content, list):
+        content = "".join(str(part.get("text") or "") for part in content if isinstance(part, dict))
+    return encodable(content).rpartition("</think>")[2] if isinstance(content, str) else ""
+
+
+def _user(text: str) -> Json:
+    return {"role": "user", "content": text}
+
+
+def _as_text(value: Json) -> str:
+    """A server's chat template would read "<|end|>" as a control token."""
+    return encodable(json.dumps(value, ensure_ascii=False)).replace("<|", "<\\u007c")
+
+
+def _tokens(value: Any) -> int:
+    return estimate(encodable(json.dumps(value, ensure_ascii=False)), _TOKEN_MARGIN)

@@ -1,0 +1,75 @@
+"""From one seed document to its tasks: draft, verify, gather distractors, and chain."""
+
+from dataclasses import dataclass
+
+from pydantic import BaseModel
+
+from hopscout.documents import Text
+from hopscout.evaluation.metrics import ranking
+from hopscout.synthesis.shelf import Shelf
+from hopscout.synthesis.tasks import Author, Rejected, Rejection, Task
+from hopscout.synthesis.verifying import check_distractor, check_task
+
+MOST_DISTRACTORS = 5
+_EASY_WITHIN = 5  # documents
+_CHUNKS_SEARCHED = 10
+
+
+class Harvest(BaseModel):
+    """All that came of a seed."""
+
+    seed: str
+    tasks: list[Task] = []
+    rejected: list[Rejection] = []
+    error: Text | None = None
+
+
+@dataclass(frozen=True)
+class Pipeline:
+    author: Author
+    shelf: Shelf
+    depth: int
+
+    async def work(self, harvest: Harvest) -> None:
+        """Fills the harvest as it goes, so that an interruption keeps the levels that are whole."""
+        parent = None
+        for _ in range(self.depth + 1):
+            task = None
+            try:
+                task = await self._draft(harvest.seed, parent)
+                await self._verify(task)
+            except Rejected as why:
+                kind, question = ("chain" if parent else "task"), task and task.text
+                harvest.rejected.append(Rejection(kind=kind, reason=why.reason, detail=str(why), question=question))
+                return
+            harvest.rejected += await self._gather_distractors(task)
+            harvest.tasks.append(parent := task)
+
+    async def _draft(self, seed: str, parent: Task | None) -> Task:
+        if parent:
+            return Task(levels=[*parent.levels, await self.author.extend(parent)])
+        return Task(levels=[await self.author.draft(await self.shelf.read(seed))])
+
+    async def _verify(self, task: Task) -> None:
+        documents = {doc_id: await self.shelf.read(doc_id) for doc_id in task.gold}
+        task.answer_documents = check_task(task, documents, self.shelf.hopscout.settings.limits.question_chars)
+        await self.author.judge(task)
+
+    async def _gather_distractors(self, task: Task) -> list[Rejection]:
+        """The search that suggests them also shows whether the task is easy."""
+        found = await self.shelf.search(task.text, _CHUNKS_SEARCHED)
+        task.easy = set(task.gold) <= set(ranking(found)[: max(_EASY_WITHIN, len(task.gold))])
+        refusals, offered = [], []
+        try:
+            offered = await self.author.distractors(task, [each for each in found if each.doc_id not in task.gold])
+        except Rejected as why:
+            refusals.append(why)
+        for doc_id in list(dict.fromkeys(offered))[:MOST_DISTRACTORS]:
+            try:
+                document = await self.shelf.read(doc_id)
+                check_distractor(task, document)
+                await self.author.judge_distractor(task, document)
+                task.distractors.append(doc_id)
+            except Rejected as why:
+                refusals.append(why)
+        return [Rejection(kind="distractor", reason=w.reason, detail=str(w), question=task.text) for w in refusals]

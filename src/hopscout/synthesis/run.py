@@ -1,0 +1,142 @@
+"""A synthesis from start to end: works through seed documents, several at once, until there are enough tasks."""
+
+import asyncio
+import hashlib
+import logging
+from collections import deque
+from collections.abc import Callable, Sequence
+from contextlib import AsyncExitStack
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+from hopscout.endpoint import Endpoint
+from hopscout.errors import HopscoutError, InvalidInput, QuotaExceeded, Unavailable
+from hopscout.sdk.operations import Operations
+from hopscout.settings import Settings
+from hopscout.settings.policy import EndpointSettings
+from hopscout.settings.synthesis import SynthesisSettings
+from hopscout.synthesis.beir import write_corpus, write_tasks
+from hopscout.synthesis.chains import TermAuthor
+from hopscout.synthesis.dialogue import Dialogue
+from hopscout.synthesis.folder import Folder
+from hopscout.synthesis.meter import BudgetSpent, Meter
+from hopscout.synthesis.pipeline import Harvest, Pipeline
+from hopscout.synthesis.profiles import Profile
+from hopscout.synthesis.shelf import Shelf
+from hopscout.synthesis.tasks import Author
+from hopscout.synthesis.writer import ModelAuthor
+
+logger = logging.getLogger(__name__)
+
+_FAILURES_IN_A_ROW = 3
+_MODEL_NOTE = "These questions are model-labelled: {model} wrote and judged them, and code checked their quotes."
+_TERMS_NOTE = (
+    "These questions are model-labelled: code built them from rare terms that documents share, with no language "
+    "model. They favour scout, which follows the same terms."
+)
+
+
+@dataclass(frozen=True)
+class Plan:
+    collection: str
+    output: Path
+    limit: int = 100
+    profile: Profile = Profile.GENERAL
+    depth: int = 1
+    use_model: bool = True
+    token_budget: int | None = None
+    concurrency: int = 4
+    seed: int = 0
+    corpus: bool = True
+
+
+async def synthesize(
+    hopscout: Operations, plan: Plan, overwrite: bool = False, on_progress: Callable[[int], object] = lambda made: None
+) -> dict[str, Any]:
+    """Returns the folder's record. A failure on the way is in its `error`, and what was made by then is written."""
+    shelf, folder = Shelf(hopscout, plan.collection), Folder(plan.output)
+    model = _model_for(hopscout.settings) if plan.use_model else None
+    ids = [doc_id async for doc_id in shelf.ids()]
+    if len(ids) < 2:
+        raise InvalidInput(f"A multi-hop task needs two documents, and {plan.collection!r} has {len(ids)} to read")
+    seeds = sorted(ids, key=lambda doc_id: hashlib.sha256(f"{plan.seed} {doc_id}".encode()).digest())
+    produced_by = {"collection": plan.collection, "model": model and model.model, "depth": plan.depth}
+    produced_by |= {"profile": plan.profile.value} if model else {}
+    note = _MODEL_NOTE.format(model=model.model) if model else _TERMS_NOTE
+    async with AsyncExitStack() as cleanup:
+        endpoint = model and Endpoint(model)
+        if endpoint:
+            cleanup.push_async_callback(endpoint.aclose)
+        cleanup.enter_context(folder.opened(produced_by, note, overwrite))
+        author: Author = TermAuthor(shelf)
+        if model and endpoint:
+            meter = Meter(plan.token_budget, folder.tokens, folder.spend)
+            author = ModelAuthor(Dialogue(endpoint, model, meter), shelf, plan.profile)
+        logger.info("Making tasks with %s", model.model if model else "rare terms, and no language model")
+        if folder.made:
+            logger.info("Resuming after %s of them", f"{folder.made:,}")
+        crew = _Crew(Pipeline(author, shelf, plan.depth), folder, plan)
+        await crew.work(seeds, on_progress)
+        outcome = write_tasks(folder, seeds, plan.limit) | {"stopped": crew.stopped, "error": crew.error}
+        if plan.corpus and not crew.error:
+            await write_corpus(folder, shelf, ids)
+        return folder.write_record(outcome)
+
+
+def _model_for(settings: Settings) -> SynthesisSettings | None:
+    if settings.synthesis.url or settings.policy.kind != "chat":
+        return settings.synthesis if settings.synthesis.url else None
+    borrowed = {*EndpointSettings.model_fields, "extra_body"} - {"timeout_s"}
+    return settings.synthesis.model_copy(update={name: getattr(settings.policy, name) for name in borrowed})
+
+
+class _Crew:
+    def __init__(self, pipeline: Pipeline, folder: Folder, plan: Plan) -> None:
+        self.stopped: str | None = None
+        self.error: str | None = None
+        self._pipeline, self._folder, self._plan = pipeline, folder, plan
+        self._failures = self._fruitless = 0
+
+    async def work(self, seeds: Sequence[str], on_progress: Callable[[int], object]) -> None:
+        folder, plan, tried = self._folder, self._plan, self._folder.harvests
+        # Seeds that met an error come last, so that a few which always do cannot block a rerun.
+        waiting = deque([*(s for s in seeds if s not in tried), *(s for s in seeds if s in tried and tried[s].error)])
+        running: set[asyncio.Task[None]] = set()
+        try:
+            while True:
+                while waiting and not self.stopped and len(running) < min(plan.concurrency, plan.limit - folder.made):
+                    running.add(asyncio.create_task(self._try(waiting.popleft())))
+                on_progress(folder.made)
+                if not running:
+                    break
+                done, running = await asyncio.wait(running, return_when=asyncio.FIRST_COMPLETED)
+                for each in done:
+                    each.result()
+        finally:
+            for each in running:
+                each.cancel()
+        if folder.made >= plan.limit:
+            self.stopped, self.error = "limit", None
+        elif self.stopped is None:
+            errors = [harvest.error for harvest in tried.values() if harvest.error]
+            self.stopped, self.error = ("error", errors[-1]) if errors else ("no_more_seeds", None)
+
+    async def _try(self, seed: str) -> None:
+        harvest = Harvest(seed=seed)
+        try:
+            await self._pipeline.work(harvest)
+            self._failures = 0
+        except BudgetSpent:
+            self.stopped = self.stopped or "token_budget"
+            if not harvest.tasks:
+                return
+        except HopscoutError as error:
+            self._failures += 1
+            if self._failures >= _FAILURES_IN_A_ROW or not isinstance(error, Unavailable | QuotaExceeded):
+                self.stopped, self.error = "error", str(error)
+            harvest.error = None if harvest.tasks else str(error)
+        self._folder.keep(harvest)
+        self._fruitless = 0 if harvest.tasks else self._fruitless + 1
+        if self._fruitless >= self._pipeline.author.patience:
+            self.stopped = self.stopped or "fruitless"

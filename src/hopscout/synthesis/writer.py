@@ -1,0 +1,124 @@
+"""The author that is a language model. Nothing that it says is trusted before `verifying` has checked it."""
+
+import random
+from typing import Annotated
+
+from pydantic import BaseModel, ConfigDict, Field, StringConstraints, create_model
+
+from hopscout.documents import Document, Text
+from hopscout.endpoint import Json
+from hopscout.results import Source
+from hopscout.synthesis import prompts
+from hopscout.synthesis.dialogue import Dialogue, Shape
+from hopscout.synthesis.pipeline import MOST_DISTRACTORS
+from hopscout.synthesis.profiles import Profile
+from hopscout.synthesis.shelf import Shelf
+from hopscout.synthesis.tasks import Draft, Quote, Reason, Rejected, Task
+from hopscout.synthesis.toolbox import EXCERPT_CHARS, Toolbox, excerpt
+from hopscout.synthesis.verifying import find_quote
+from hopscout.text import shorten
+
+_SURROUNDINGS_CHARS = 900
+_MOST_SCREENED_CHARS = 4 * EXCERPT_CHARS
+
+_Filled = Annotated[str, StringConstraints(strip_whitespace=True, min_length=1)]
+
+
+class _Reply(BaseModel):
+    model_config = ConfigDict(coerce_numbers_to_str=True)
+
+
+class _Fact(_Reply):
+    doc_id: Text
+    quote: Text
+
+
+class _Facts(_Reply):
+    facts: list[_Fact] = Field(max_length=6)
+
+
+class _Written(_Reply):
+    clues: list[_Filled]
+    question: _Filled
+    answer: _Filled
+
+
+class _Verdict(_Reply):
+    reason: str = ""
+    supported: list[bool]
+    answer_follows: bool
+
+
+class _Picked(_Reply):
+    doc_ids: list[Text]
+
+
+class _Screened(_Reply):
+    reason: str = ""
+    gives_answer: bool
+
+
+class ModelAuthor:
+    patience = 50
+
+    def __init__(self, dialogue: Dialogue, shelf: Shelf, profile: Profile) -> None:
+        self._dialogue = dialogue
+        self._shelf = shelf
+        self._profile = profile
+
+    async def draft(self, seed: Document) -> Draft:
+        somewhere = random.Random(seed.id).randint(0, len(seed.text))
+        return await self._write(await self._explore(prompts.EXPLORE, {"seed": excerpt(seed, somewhere)}), {})
+
+    async def extend(self, task: Task) -> Draft:
+        quotes = await self._explore(prompts.CHAIN, _about(task) | {"used": task.gold})
+        earlier = {"earlier_clues": task.clues, "earlier_answers": [level.answer for level in task.levels]}
+        return await self._write(quotes, earlier)
+
+    async def judge(self, task: Task) -> None:
+        """In a conversation of its own, so that it has not seen the writer's reasons."""
+        clues = [{"clue": c, **await self._fact(q)} for c, q in zip(task.clues, task.quotes, strict=True)]
+        brief = {"clues": clues, "question": task.levels[-1].question, "answer": task.answer}
+        verdict = await self._ask(prompts.JUDGE, brief, _one_each(_Verdict, "supported", len(clues)))
+        if not (all(verdict.supported) and verdict.answer_follows):
+            raise Rejected(Reason.UNSUPPORTED, f"The judge: {shorten(verdict.reason, 400)}")
+
+    async def distractors(self, task: Task, found: list[Source]) -> list[str]:
+        tools = Toolbox(self._shelf)
+        brief = _about(task) | {"used": task.gold, "most": MOST_DISTRACTORS, "found": tools.show(found)}
+        return (await self._ask(prompts.DISTRACT, brief, _Picked, tools)).doc_ids
+
+    async def judge_distractor(self, task: Task, document: Document) -> None:
+        brief = _about(task) | excerpt(document, 0, _MOST_SCREENED_CHARS)
+        if (verdict := await self._ask(prompts.JUDGE_DISTRACTOR, brief, _Screened)).gives_answer:
+            raise Rejected(
+                Reason.HOLDS_ANSWER, f"The judge, of {shorten(document.id)!r}: {shorten(verdict.reason, 400)}"
+            )
+
+    async def _explore(self, step: str, brief: Json) -> list[Quote]:
+        """The quotes are looked up at once, so that no more tokens go to an invented one."""
+        if not (facts := (await self._ask(step, brief, _Facts, Toolbox(self._shelf))).facts):
+            raise Rejected(Reason.NO_CONNECTION, "The model found no link")
+        return [find_quote(await self._shelf.read(fact.doc_id), fact.quote) for fact in facts]
+
+    async def _write(self, quotes: list[Quote], earlier: Json) -> Draft:
+        brief = earlier | {"facts": [await self._fact(quote) for quote in quotes]}
+        written = await self._ask(prompts.WRITE, brief, _one_each(_Written, "clues", len(quotes)))
+        return Draft(quotes=quotes, **written.model_dump())
+
+    async def _fact(self, quote: Quote) -> Json:
+        near = excerpt(await self._shelf.read(quote.doc_id), quote.start, _SURROUNDINGS_CHARS)
+        return {"title": near["title"], "quote": quote.text, "surroundings": near["text"]}
+
+    async def _ask(self, step: str, brief: Json, shape: type[Shape], tools: Toolbox | None = None) -> Shape:
+        return await self._dialogue.ask(prompts.instructions(step, self._profile), brief, shape, tools)
+
+
+def _about(task: Task) -> Json:
+    return {"task": task.text, "answer": task.answer}
+
+
+def _one_each(shape: type[Shape], name: str, count: int) -> type[Shape]:
+    """The shape, with exactly `count` entries in one of its lists."""
+    exact: Json = {name: (shape.model_fields[name].annotation, Field(min_length=count, max_length=count))}
+    return create_model(shape.__name__, __base__=shape, **exact)
