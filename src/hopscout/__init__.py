@@ -22,6 +22,7 @@ from hopscout.errors import (
     StorageError,
     Unauthenticated,
     Unavailable,
+    UnsupportedFilter,
 )
 from hopscout.events import (
     ActionEvent,
@@ -89,4 +90,5 @@ __all__ = [
     "TenantUsage",
     "Unauthenticated",
     "Unavailable",
+    "UnsupportedFilter",
 ]

@@ -4,6 +4,7 @@ import asyncio
 import threading
 import time
 from contextlib import suppress
+from itertools import product
 from typing import ClassVar
 
 from hopscout.agent.orchestrator import Orchestrator
@@ -11,23 +12,47 @@ from hopscout.answering import ChatAnswerer
 from hopscout.errors import HopscoutError, Unavailable
 from hopscout.ingest.commit import Committer
 from hopscout.ingest.writer import Writer
+from hopscout.models.choice import ChosenEmbedders
 from hopscout.models.embedder import LocalEmbedders
+from hopscout.models.remote import RemoteReranker
 from hopscout.models.reranker import LocalReranker
 from hopscout.policies.factory import close_policy, create_policy
 from hopscout.policies.scout.policy import ScoutPolicy
 from hopscout.protocols import Policy
+from hopscout.records import NO_EMBEDDER
 from hopscout.scope import Caller, Scope
 from hopscout.service import Service
 from hopscout.settings import Settings
 from hopscout.stores.dense import DenseSearch
 from hopscout.stores.factory import open_text_store, open_vector_store
 from hopscout.stores.folder import DataFolder
+from hopscout.tenancy.file import read_tenants
 from hopscout.tenancy.gate import Gate
 from hopscout.tools.retriever import Backends
 
 
 def create_answerer(settings: Settings) -> ChatAnswerer | None:
     return ChatAnswerer(settings.answer) if settings.answer.url else None
+
+
+def create_reranker(settings: Settings) -> LocalReranker | RemoteReranker:
+    if settings.reranker.url:
+        return RemoteReranker(settings.reranker)
+    return LocalReranker(settings.reranker, settings.cache_dir)
+
+
+def check_before_serving(settings: Settings) -> None:
+    """Refuses an attached collection that cannot enforce what the settings and the tenants file ask for."""
+    if not settings.attached:
+        return
+    from hopscout.stores.attached.routing import check_attached
+
+    if settings.auth.tenants_file:
+        tenants = read_tenants(settings.auth.tenants_file)
+        for (name, attachment), tenant in product(settings.attached.items(), tenants.tenants):
+            if attachment.serves(tenant) and tenants.terms_of(tenant).require_acl:
+                attachment.check_requires_acl(name, tenant)
+    asyncio.run(check_attached(settings))
 
 
 def local_caller(settings: Settings) -> Caller:
@@ -55,7 +80,7 @@ class SharedStores:
 
     @classmethod
     def acquire(cls, settings: Settings) -> "SharedStores":
-        key = settings.data_dir.resolve(), settings.text, settings.vectors
+        key = settings.data_dir.resolve(), settings.text, settings.vectors, repr(settings.attached)
         with cls._lock:
             stores = cls._open[key] = cls._open.get(key) or cls(settings, key)
             stores._users += 1
@@ -88,14 +113,15 @@ class InProcess:
         self._gate = Gate(settings, queues=False)
         self._policy, self._answerer = policy or create_policy(settings), create_answerer(settings)
         self._stores = stores = SharedStores.acquire(settings)
-        embedders = LocalEmbedders(settings.embedder, settings.cache_dir)
-        reranker = LocalReranker(settings.reranker, settings.cache_dir)
+        self._embedders = embedders = ChosenEmbedders(LocalEmbedders(settings.embedder, settings.cache_dir), settings)
+        self._reranker = reranker = create_reranker(settings)
         dense = DenseSearch(stores.vectors, embedders, settings.search.cache_entries)
         backends = Backends(stores.text, dense, reranker)
         self._writer = Writer(stores.text, stores.vectors, embedders, settings.chunking)
 
         async def load_models(scope: Scope) -> None:
-            await asyncio.gather(reranker.load(), *(embedders.get(each.embedder) for each in scope.generations))
+            specs = {generation.embedder for generation in scope.generations} - {NO_EMBEDDER}
+            await asyncio.gather(reranker.load(), *map(embedders.get, specs))
 
         orchestrator = Orchestrator(backends, self._policy, ScoutPolicy(), settings, self._answerer, load_models)
         self.service = Service(settings, stores.text, orchestrator, self._writer, local_caller(settings))
@@ -115,4 +141,7 @@ class InProcess:
         await close_policy(self._policy)
         if self._answerer:
             await self._answerer.aclose()
+        await self._embedders.aclose()
+        if isinstance(self._reranker, RemoteReranker):
+            await self._reranker.aclose()
         await self._stores.release()

@@ -37,6 +37,8 @@ class EndpointTimedOut(Unavailable):
 class EndpointRefused(Unavailable):
     """The server answered with an error, or with something that is not this API."""
 
+    answered: int | None = None  # its status, if that was the error
+
 
 class Endpoint:
     """Paths are relative to the base URL, as in `post("chat/completions", body)`."""
@@ -66,6 +68,11 @@ class Endpoint:
 
     async def post(self, path: str, body: Json, headers: Mapping[str, str] | None = None) -> Json:
         return await self._call(self._posting(path, body, headers))
+
+    async def post_for_any(self, path: str, body: Json) -> Any:
+        """For a route that may answer with an array."""
+        text = await self._text(request := self._posting(path, body))
+        return found if isinstance(found := _json(text), list) else self._parse(request, text)
 
     async def stream(self, path: str, body: Json) -> AsyncGenerator[Json]:
         """Each event's data. `timeout_s` bounds every wait, and nothing is retried once the stream is open."""
@@ -97,9 +104,11 @@ class Endpoint:
         )
 
     async def _call(self, request: httpx.Request) -> Json:
+        return self._parse(request, await self._text(request))
+
+    async def _text(self, request: httpx.Request) -> str:
         async with self._in_time(request) as deadline:
-            response = await self._send(request, deadline, stream=False)
-        return self._parse(request, response.text)
+            return (await self._send(request, deadline, stream=False)).text
 
     @asynccontextmanager
     async def _in_time(self, request: httpx.Request) -> AsyncIterator[float]:
@@ -149,7 +158,11 @@ class Endpoint:
         status, said = response.status_code, self._quote(_error_message(response.text))
         if status in (401, 403):
             said = response.reason_phrase  # some servers echo a part of the key, which _quote cannot find
-        return EndpointRefused(f"{request.url} answered {status}: {said.rstrip('.')}. {_HINTS.get(status, '')}".strip())
+        error = EndpointRefused(
+            f"{request.url} answered {status}: {said.rstrip('.')}. {_HINTS.get(status, '')}".strip()
+        )
+        error.answered = status
+        return error
 
     def _quote(self, text: str) -> str:
         text = text.replace(self._key, "[key]") if self._key else text
@@ -177,12 +190,15 @@ def _retry_after(response: httpx.Response) -> float:
     return 0
 
 
-def _json_object(text: str) -> Json | None:
+def _json(text: str) -> Any:
     try:
-        data = json.loads(text)
+        return json.loads(text)
     except (ValueError, RecursionError):
         return None
-    return data if isinstance(data, dict) else None
+
+
+def _json_object(text: str) -> Json | None:
+    return data if isinstance(data := _json(text), dict) else None
 
 
 def _error_message(text: str) -> str:

@@ -35,6 +35,13 @@ class DocumentsRefused(InvalidInput):
         self.outcomes = list(outcomes)
 
 
+class UnsupportedFilter(HopscoutError):
+    """An attached index cannot apply it. Not an InvalidInput, which a policy would be told of and search on."""
+
+    code = "unsupported_filter"
+    status = 400
+
+
 class Unauthenticated(HopscoutError):
     code = "unauthenticated"
     status = 401

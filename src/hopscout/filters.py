@@ -20,6 +20,8 @@ from hopscout.errors import InvalidInput, LimitExceeded
 from hopscout.settings import Limits
 from hopscout.text import encodable, shorten
 
+Value = str | int | float
+
 ORDERED_STRING_BYTES = 48
 _DATE = re.compile(r"\d{4}-\d\d-\d\d([Tt ]\d\d:\d\d:\d\d(\.\d+)?([Zz]|[+-]\d\d:\d\d)?)?", re.ASCII)
 _EPOCH = datetime(1970, 1, 1, tzinfo=UTC)
@@ -43,6 +45,8 @@ class Entry:
 @dataclass(frozen=True)
 class HasTerm:
     terms: frozenset[str]
+    key: str  # with `values`, what was asked, for a store that holds no digests
+    values: tuple[Value, ...]
 
 
 @dataclass(frozen=True)
@@ -50,6 +54,8 @@ class Compare:
     field: str
     operator: str
     bound: bytes
+    key: str
+    value: Value
 
 
 @dataclass(frozen=True)
@@ -100,7 +106,7 @@ def _entry(key: str, value: str | int | float) -> Entry:
     elif isinstance(value, int | float):
         whole = isinstance(value, int) or value.is_integer()
         kind, exact, order = "number", repr(int(value) if whole else value), _sortable_number(value)
-    elif (micros := _instant(value)) is not None:
+    elif (micros := instant(value)) is not None:
         kind, exact, order = "date", str(micros), (micros + 2**63).to_bytes(8)
     else:
         kind, exact = "string", encodable(value)
@@ -114,7 +120,7 @@ def _sortable_number(value: int | float) -> bytes:
     return (bits ^ (2**64 - 1) if clamped < 0 else bits | 2**63).to_bytes(8)
 
 
-def _instant(value: str) -> int | None:
+def instant(value: str) -> int | None:
     if not _DATE.fullmatch(value):
         return None
     try:
@@ -144,7 +150,7 @@ class _Parser:
         if key.startswith("$"):
             raise InvalidInput(f"Unknown filter operator {shorten(key)!r}: combine filters with $and or $or")
         tests = value if isinstance(value, Mapping) and value else {"$eq": value}
-        return Group(tuple(self._test(key, str(name), operand) for name, operand in tests.items()), True)
+        return Group(tuple(self._test(encodable(key), str(name), operand) for name, operand in tests.items()), True)
 
     def _test(self, key: str, name: str, operand: object) -> Condition:
         if name in ("$eq", "$ne", "$in", "$nin"):
@@ -152,12 +158,13 @@ class _Parser:
             if not isinstance(values, list):
                 raise InvalidInput(f"{name} on {shorten(key)!r} takes a list")
             self._count(len(values) or 1)
-            has = HasTerm(frozenset(self._operand(key, value).term for value in values))
+            checked = tuple(self._operand(key, value) for value in values)
+            has = HasTerm(frozenset(_entry(key, value).term for value in checked), key, checked)
             return has if name in ("$eq", "$in") else Not(has)
         if name.startswith("$") and name[1:] in _COMPARISONS:
             self._count(1)
-            bound = self._operand(key, operand)
-            return Compare(bound.field, name[1:], bound.order)
+            bound = _entry(key, value := self._operand(key, operand))
+            return Compare(bound.field, name[1:], bound.order, key, value)
         raise InvalidInput(
             f"Unknown filter operator {shorten(name)!r} on {shorten(key)!r}: "
             "use $eq, $ne, $in, $nin, $gt, $gte, $lt or $lte"
@@ -171,9 +178,9 @@ class _Parser:
             )
 
     @staticmethod
-    def _operand(key: str, value: object) -> Entry:
+    def _operand(key: str, value: object) -> Value:
         if isinstance(value, str | int) or (isinstance(value, float) and math.isfinite(value)):
-            return _entry(encodable(key), value)
+            return encodable(value) if isinstance(value, str) else value
         raise InvalidInput(
             f"The filter on {shorten(key)!r} needs a string, number, boolean or date; use $in for several values"
         )

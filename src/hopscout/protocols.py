@@ -13,6 +13,7 @@ from hopscout.rollout import Action, Finish, Hit, Task, Turn, View
 from hopscout.scope import Scope
 
 Vector = Sequence[float]
+Specimen = tuple[list[str], Vector]  # the texts that a pipeline may have embedded, and the vector that it stored
 
 
 class TextStore(Protocol):
@@ -90,6 +91,11 @@ class VectorStore(Protocol):
     async def remove_versions(self, generation: Generation, versions: Sequence[str]) -> None: ...
 
     async def drop_generation(self, generation: Generation) -> None: ...
+
+
+class Specimens(Protocol):
+    async def specimens(self, generation: Generation) -> list[Specimen]:
+        """A few of an attached collection, once its mapping is checked. None if it has no vectors."""
 
 
 class VectorSearch(Protocol):
@@ -172,6 +178,8 @@ class DocumentWriter(Protocol):
     async def reindex(self, generation: Generation, chunk_tokens: int | None = None) -> Reindexed: ...
 
     async def count_documents(self, tenant: str) -> int: ...
+
+    async def examine_attached(self, generation: Generation, least_similarity: float) -> str: ...
 
     async def drop(self, generation: Generation) -> None: ...
 

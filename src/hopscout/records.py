@@ -9,6 +9,7 @@ from typing import Any
 from hopscout.locations import Location, locate
 
 FORMAT_VERSION = 1
+ATTACHED = "attached-"  # begins the id of an attached generation, and the revision of its embedder
 
 Span = tuple[int, int]
 Section = tuple[str, ...]  # the headings above a chunk, outermost first
@@ -34,6 +35,14 @@ class EmbedderSpec:
     revision: str
     dimension: int
 
+    @classmethod
+    def of_attached(cls, collection: str, model: str) -> "EmbedderSpec":
+        """The collection's settings say the rest."""
+        return cls(model, ATTACHED + collection, 0)
+
+
+NO_EMBEDDER = EmbedderSpec("", "", 0)  # of an attached index that is searched by keyword alone
+
 
 @dataclass(frozen=True)
 class Generation:
@@ -49,6 +58,17 @@ class Generation:
     successor: "Generation | None" = field(default=None, compare=False)  # being built
     sealed_until: float = field(default=0, compare=False)  # writes wait, while the successor takes the last of them
     retired: "tuple[Generation, ...]" = field(default=(), compare=False)  # kept for searches that began on them
+
+    @property
+    def is_attached(self) -> bool:
+        """Another pipeline writes it. It is in the settings, not in the catalog."""
+        return self.id.startswith(ATTACHED)
+
+    def wrong_dimension(self, stored: int, given: int) -> str:
+        return (
+            f"{self.name} has the wrong embedder: its vectors have {stored} dimensions, and {self.embedder.model} "
+            f"gives {given}. Name the model that wrote them in attached.{self.name}.embedder"
+        )
 
     @property
     def family(self) -> "tuple[Generation, ...]":

@@ -1,6 +1,5 @@
 """Searches and greps as callers ask for them, and the limits that they must keep."""
 
-import re
 from typing import Any, Literal, Self
 
 from pydantic import Field
@@ -10,11 +9,11 @@ from hopscout.errors import InvalidInput, LimitExceeded
 from hopscout.patterns import compile_pattern
 from hopscout.results import Effort
 from hopscout.settings import SMALLEST_WINDOW, Limits, Settings
+from hopscout.settings.attached import COLLECTION_NAME
 from hopscout.text import shorten
 
 DEFAULT_COLLECTION = "default"
 LARGEST_PAGE = 1000
-_COLLECTION_NAME = re.compile(r"\w[\w.-]{0,127}")
 
 Priority = Literal["interactive", "batch"]
 
@@ -73,7 +72,7 @@ def check_pattern(pattern: str, limits: Limits) -> None:
 
 
 def check_collection_name(name: str) -> None:
-    if not _COLLECTION_NAME.fullmatch(name):
+    if not COLLECTION_NAME.fullmatch(name):
         raise InvalidInput(
             f"Bad collection name {shorten(name)!r}: use up to 128 letters, digits, '_', '.' and '-', "
             "and start with neither of the last two"

@@ -8,6 +8,7 @@ import typer
 
 from hopscout import __version__
 from hopscout.cli import (
+    attaching,
     batching,
     diffing,
     doctoring,
@@ -22,7 +23,7 @@ from hopscout.cli import (
 from hopscout.cli.mcp import mcp
 from hopscout.cli.options import Config, Url
 from hopscout.cli.terminal import out, print_error, show_log
-from hopscout.errors import ConfigError, HopscoutError, InvalidInput
+from hopscout.errors import ConfigError, HopscoutError, InvalidInput, UnsupportedFilter
 
 app = typer.Typer(no_args_is_help=True, add_completion=False, pretty_exceptions_enable=False, rich_markup_mode=None)
 
@@ -49,6 +50,7 @@ app.command()(searching.grep)
 app.command()(documents.read)
 app.command()(documents.delete)
 app.command()(documents.collections)
+app.command()(attaching.attach)
 app.command()(documents.repair)
 app.command()(reindexing.reindex)
 app.command()(batching.batch)
@@ -71,4 +73,4 @@ def main() -> None:
         app(prog_name="hopscout")
     except HopscoutError as error:
         print_error(str(error))
-        sys.exit(2 if isinstance(error, InvalidInput | ConfigError) else 1)
+        sys.exit(2 if isinstance(error, InvalidInput | ConfigError | UnsupportedFilter) else 1)

@@ -8,7 +8,7 @@ from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager
 from pathlib import Path
 
-from hopscout.assembly import sole_writer_since
+from hopscout.assembly import check_before_serving, sole_writer_since
 from hopscout.deployments.tuning import ONE_MACHINE_ENVIRONMENT
 from hopscout.errors import ConfigError, Unavailable
 from hopscout.jobs.cluster import local_ray, private_environment
@@ -23,11 +23,15 @@ logger = logging.getLogger(__name__)
 def local_service(settings: Settings, show_logs: bool = True) -> Iterator[str]:
     """Serves until the block ends, and yields the URL. Enter it before anything imports Ray."""
     with ExitStack() as cleanup:
+        check_before_serving(settings)
         folder = cleanup.enter_context(_owned(settings.data_dir)) if settings.uses_data_folder else None
         host, port = settings.serve.host, _free_port(settings.serve.host, settings.serve.port)
         # Here, so that a download shows its progress and a bad model name fails at once.
-        prepare("embedder", settings.embedder, settings.cache_dir)
-        prepare("reranker", settings.reranker, settings.cache_dir)
+        for embedder in (settings.embedder, *(each.embedder for each in settings.attached.values())):
+            if embedder and embedder.url is None:
+                prepare("embedder", embedder, settings.cache_dir)
+        if settings.reranker.url is None:
+            prepare("reranker", settings.reranker, settings.cache_dir)
 
         logger.info("Starting Ray Serve")
         cleanup.enter_context(_private_environment())

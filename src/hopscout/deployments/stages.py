@@ -15,10 +15,13 @@ from hopscout.deployments.remote import Remote
 from hopscout.deployments.served import Served
 from hopscout.errors import HopscoutError
 from hopscout.ingest.writer import Writer
+from hopscout.models.choice import ChosenEmbedders
 from hopscout.models.embedder import LocalEmbedders
+from hopscout.models.remote import RemoteReranker
 from hopscout.models.reranker import LocalReranker
 from hopscout.policies.factory import create_model, create_policy
 from hopscout.policies.scout.policy import Planner, ScoutPolicy
+from hopscout.records import EmbedderSpec
 from hopscout.settings import Settings
 from hopscout.stores.dense import DenseSearch
 from hopscout.stores.factory import open_text_store, open_vector_store
@@ -44,15 +47,22 @@ class DenseStage(Served):
     async def __init__(self, settings: Settings) -> None:  # type: ignore[misc]
         observe("dense", settings.observability)
         store = open_vector_store(settings)
-        embedders = LocalEmbedders(settings.embedder, settings.cache_dir)
-        await embedders.get()
+        embedders = ChosenEmbedders(LocalEmbedders(settings.embedder, settings.cache_dir), settings)
+        if settings.embedder.url is None:
+            await embedders.get()
+        for name, attachment in settings.attached.items():
+            if attachment.dense_index:
+                await embedders.get(EmbedderSpec.of_attached(name, (attachment.embedder or settings.embedder).model))
         super().__init__(DenseSearch(store, embedders, settings.search.cache_entries), store)
 
 
 class RerankerStage(Served):
     async def __init__(self, settings: Settings) -> None:  # type: ignore[misc]
         observe("reranker", settings.observability)
-        super().__init__(await LocalReranker(settings.reranker, settings.cache_dir).load())
+        if settings.reranker.url:
+            super().__init__(RemoteReranker(settings.reranker))
+        else:
+            super().__init__(await LocalReranker(settings.reranker, settings.cache_dir).load())
 
 
 class PolicyStage(Served):
@@ -88,7 +98,7 @@ class OrchestratorStage(Served):
 class WriterStage(Served):
     def __init__(self, settings: Settings, bm25: DeploymentHandle, dense: DeploymentHandle, since: float) -> None:
         observe("writer", settings.observability)
-        embedders = LocalEmbedders(settings.embedder, settings.cache_dir)
+        embedders = ChosenEmbedders(LocalEmbedders(settings.embedder, settings.cache_dir), settings)
         self._writer = Writer(_reader(bm25, settings), _reader(dense, settings), embedders, settings.chunking)
         self._sweeper = asyncio.create_task(self._sweep(since))
         super().__init__(self._writer)

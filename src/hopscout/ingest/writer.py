@@ -6,10 +6,12 @@ from collections import deque
 from collections.abc import Iterator, Sequence
 from contextlib import AsyncExitStack
 from itertools import takewhile
+from typing import cast
 from weakref import WeakValueDictionary
 
 from hopscout.documents import DocumentInput, DocumentPatch, Outcome, Reindexed
 from hopscout.filters import Condition
+from hopscout.ingest.agreement import check_agreement
 from hopscout.ingest.applying import Applier, named_by
 from hopscout.ingest.changes import Change, mail_of
 from hopscout.ingest.commit import Committer
@@ -17,7 +19,7 @@ from hopscout.ingest.embedding import DocumentEmbedder, configured_generation
 from hopscout.ingest.reindex import Reindexer
 from hopscout.ingest.repair import Repairer
 from hopscout.ingest.succession import Succession
-from hopscout.protocols import Embedders, TextStore, VectorStore
+from hopscout.protocols import Embedders, Specimens, TextStore, VectorStore
 from hopscout.records import Generation, Head
 from hopscout.scope import Scope
 from hopscout.settings import ChunkingSettings
@@ -31,6 +33,7 @@ class Writer:
     def __init__(self, text: TextStore, vectors: VectorStore, embedders: Embedders, chunking: ChunkingSettings) -> None:
         self.committer = Committer(text, vectors)
         self._text = text
+        self._vectors = vectors
         self._embedders = embedders
         self._chunking = chunking
         embedder = DocumentEmbedder(embedders)
@@ -87,12 +90,17 @@ class Writer:
             [await self._text.count_documents(Scope.for_writer(g)) for g in await self._text.generations(tenant)]
         )
 
+    async def examine_attached(self, generation: Generation, least_similarity: float) -> str:
+        """Here, because a writer has embedders. With a collection attached, its vector store has specimens."""
+        specimens = await cast(Specimens, self._vectors).specimens(generation)
+        return await check_agreement(generation, specimens, self._embedders, least_similarity)
+
     async def drop(self, generation: Generation) -> None:
         await self.committer.drop(generation)
 
     async def drop_tenant(self, tenant: str) -> list[str]:
         """Returns the names of its collections."""
-        generations = await self._text.generations(tenant)
+        generations = [each for each in await self._text.generations(tenant) if not each.is_attached]
         for generation in generations:
             await self.committer.drop(generation)
         for intent in await self._text.intents(math.inf):  # an earlier drop may have crashed halfway

@@ -45,7 +45,8 @@ class RayReader:
 
     @classmethod
     async def for_collection(cls, backend: Backend, collection: str, settings: Settings, address: str | None) -> Self:
-        if not isinstance(backend, Service):  # a running service embeds on its own replicas, with its own model
+        # A running service embeds on its own replicas, with its own model. An endpoint is the writer's to call.
+        if not isinstance(backend, Service) or settings.embedder.url or collection in settings.attached:
             return cls(settings, address, None)
         for generation in await backend.text.generations(backend.caller.tenant, [collection]):
             return cls(settings, address, await stored_wordings(backend.text, generation), generation)

@@ -51,4 +51,16 @@ class Administration(Base):
         finally:
             with suppress(HopscoutError):
                 await self.writer.drop(await self._generation(name))
+        return checks + await self._examine_attached()
+
+    async def _examine_attached(self) -> list[Check]:
+        checks = []
+        for name, attachment in self.settings.attached.items():
+
+            async def examine(name: str = name, least: float = attachment.least_similarity) -> str:
+                return await self.writer.examine_attached((await self._scope([name])).generations[0], least)
+
+            if attachment.serves(self.caller.tenant):
+                advice = f"Check attached.{name}. `hopscout attach` prints a mapping that fits the index."
+                checks.append(await run_check("attached", examine, advice))
         return checks

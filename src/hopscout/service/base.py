@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 from typing import Any, Self
 
-from hopscout.errors import CollectionNotFound, DocumentNotFound, InvalidInput
+from hopscout.errors import CollectionNotFound, DocumentNotFound, Forbidden, InvalidInput
 from hopscout.filters import parse_filter
 from hopscout.protocols import DocumentWriter, Searcher, TextStore
 from hopscout.records import Generation
@@ -38,7 +38,15 @@ class Base:
         return await self.text.count_documents(Scope(self.caller, generations, ignores_acl=True)) if generations else 0
 
     async def _generation(self, collection: str) -> Generation:
+        """For a write."""
+        self._refuse_if_attached(collection)
         return (await self._scope([collection])).generations[0]
+
+    def _refuse_if_attached(self, collection: str) -> None:
+        if (attachment := self.settings.attached.get(collection)) and attachment.serves(self.caller.tenant):
+            raise Forbidden(
+                f"The collection {collection!r} is attached, so it is read-only: its own pipeline writes it"
+            )
 
     async def _scope(self, collections: Sequence[str], filter: dict[str, Any] | None = None) -> Scope:
         condition = parse_filter(filter, self.settings.limits)
@@ -51,6 +59,9 @@ class Base:
             known = ", ".join(generation.name for generation in await self.text.generations(self.caller.tenant))
             hint = f"The collections are: {shorten(known, 200)}" if known else "Ingest documents to create it"
             raise CollectionNotFound(f"There is no collection {missing[0]!r}. {hint}")
+        for generation in generations:
+            if generation.is_attached and self.visit.terms.require_acl:  # the tenants file may change while we serve
+                self.settings.attached[generation.name].check_requires_acl(generation.name, self.caller.tenant)
         return Scope(self.caller, tuple(generations), condition)
 
 

@@ -29,6 +29,7 @@ class Writing(Base):
     async def add(self, collection: str, records: Sequence[object]) -> list[Outcome]:
         """A bad record fails alone."""
         check_collection_name(collection)
+        self._refuse_if_attached(collection)
         refused: dict[int, Outcome] = {}
         documents = []
         for position, record in enumerate(records):
@@ -42,6 +43,7 @@ class Writing(Base):
     async def upload(self, collection: str, file: File, labels: Labels) -> FileOutcome:
         """Accounted for as the `add` calls that it makes."""
         self.require(Role.WRITER)
+        self._refuse_if_attached(collection)
         return await store_file(file, labels, partial(self.add, collection), self.settings.limits)
 
     @operation(Role.WRITER)
@@ -50,6 +52,7 @@ class Writing(Base):
 
     @operation(Role.WRITER)
     async def prune(self, collection: str, request: sync.Pruning) -> sync.Pruned:
+        self._refuse_if_attached(collection)
         return await sync.prune(self.text, self.writer, await self._scope([collection]), request)
 
     @operation(Role.WRITER)

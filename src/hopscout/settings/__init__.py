@@ -1,15 +1,13 @@
 """The settings, one validated object that is passed to whatever needs it."""
 
+from hopscout.settings.models import EmbedderSettings, ModelSettings, RerankerSettings
 from hopscout.settings.policy import PolicySettings
 from hopscout.settings.root import (
     SMALLEST_WINDOW,
     AnswerSettings,
     ChunkingSettings,
-    EmbedderSettings,
     Limits,
-    ModelSettings,
     ObservabilitySettings,
-    RerankerSettings,
     SearchSettings,
     Settings,
 )

@@ -21,8 +21,10 @@ from pydantic import (
 from pydantic_settings import BaseSettings, EnvSettingsSource, SettingsConfigDict, SettingsError
 
 from hopscout.errors import ConfigError, explain
+from hopscout.settings.attached import Attached
 from hopscout.settings.auth import AuthSettings
 from hopscout.settings.ingest import IngestSettings
+from hopscout.settings.models import EmbedderSettings, RerankerSettings
 from hopscout.settings.policy import EndpointSettings, PolicySettings
 from hopscout.settings.section import Section
 from hopscout.settings.stages import Stages
@@ -53,24 +55,6 @@ class Limits(Section):
     turns: PositiveInt = 64
     top_k: PositiveInt = 100
     timeout_s: PositiveFloat = 600
-
-
-class ModelSettings(Section):
-    model: str
-    revision: str | None = None
-    runtime: Literal["auto", "torch"] = "auto"
-    precision: Literal["auto", "float32"] = "auto"
-    threads: PositiveInt | None = None
-    batch_tokens: PositiveInt = 16_384
-    max_queued: PositiveInt = 4_096
-
-
-class EmbedderSettings(ModelSettings):
-    model: str = "sentence-transformers/all-MiniLM-L6-v2"
-
-
-class RerankerSettings(ModelSettings):
-    model: str = "cross-encoder/ms-marco-MiniLM-L6-v2"
 
 
 class ChunkingSettings(Section):
@@ -124,6 +108,7 @@ class Settings(Section):
     auth: AuthSettings = AuthSettings()
     text: TextSettings = TextSettings()
     vectors: VectorSettings = VectorSettings()
+    attached: Attached = Field(default_factory=dict)
     policy: PolicySettings = PolicySettings()
     answer: AnswerSettings = AnswerSettings()
     synthesis: SynthesisSettings = SynthesisSettings()
@@ -143,6 +128,15 @@ class Settings(Section):
             if store.url is None and getattr(self.deployments, name).autoscaling.max_replicas > 1:
                 raise ValueError(
                     f"deployments.{name}.autoscaling.max_replicas must be 1: an embedded store has one owner"
+                )
+        return self
+
+    @model_validator(mode="after")
+    def _attached_collections_have_a_tenant(self) -> Self:
+        for name, attachment in self.attached.items():
+            if self.auth.tenants_file and attachment.tenant is None and attachment.index.fields.tenant is None:
+                raise ValueError(
+                    f"attached.{name} cannot keep tenants apart: name its owner in `tenant`, or map index.fields.tenant"
                 )
         return self
 

@@ -10,7 +10,7 @@ from cachetools import LRUCache
 
 from hopscout.filters import digest
 from hopscout.protocols import Embedders, Vector, VectorStore
-from hopscout.records import EmbedderSpec, Selection
+from hopscout.records import NO_EMBEDDER, EmbedderSpec, Selection
 from hopscout.scope import Scope
 
 _ENTRIES_A_VECTOR = 10  # an entry is a score's worth of memory
@@ -31,6 +31,7 @@ class DenseSearch:
             return await self._store.nearest(replace(scope, generations=generations), vector, limit, selection)
 
         specs = dict.fromkeys(generation.embedder for generation in scope.generations)
+        specs.pop(NO_EMBEDDER, None)
         # Similarities from different embedders do not compare, so their lists take turns.
         rankings = await asyncio.gather(*map(under, specs))
         return [chunk_id for chunk_id in chain(*zip_longest(*rankings)) if chunk_id][:limit]

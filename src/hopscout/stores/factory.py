@@ -15,6 +15,22 @@ class OpenVectorStore(VectorStore, Protocol):
 
 
 def open_text_store(settings: Settings) -> OpenTextStore:
+    if not settings.attached:
+        return _own_text_store(settings)
+    from hopscout.stores.attached.routing import RoutedTextStore
+
+    return RoutedTextStore(_own_text_store(settings), settings)
+
+
+def open_vector_store(settings: Settings) -> OpenVectorStore:
+    if not settings.attached:
+        return _own_vector_store(settings)
+    from hopscout.stores.attached.routing import RoutedVectorStore
+
+    return RoutedVectorStore(_own_vector_store(settings), settings)
+
+
+def _own_text_store(settings: Settings) -> OpenTextStore:
     if settings.text.url:
         from hopscout.stores.text.opensearch.store import OpenSearchTextStore
 
@@ -24,7 +40,7 @@ def open_text_store(settings: Settings) -> OpenTextStore:
     return EmbeddedTextStore(settings.data_dir / "text")
 
 
-def open_vector_store(settings: Settings) -> OpenVectorStore:
+def _own_vector_store(settings: Settings) -> OpenVectorStore:
     if settings.vectors.url:
         from hopscout.stores.vectors.qdrant import QdrantVectorStore
 

@@ -44,7 +44,7 @@ _API = SimpleNamespace(
 class QdrantVectorStore:
     def __init__(self, settings: VectorSettings, client: AsyncQdrantClient | None = None) -> None:
         self._settings = settings
-        self._client = client or _connect(settings)
+        self._client = client or connect(settings)
         self._filters = Filters(_API)
         self._prepared: set[Collection] = set()
         self._preparing: defaultdict[Collection, asyncio.Lock] = defaultdict(asyncio.Lock)
@@ -97,7 +97,7 @@ class QdrantVectorStore:
         for dedicated in (False, True):
             collection = Collection.of(self._settings.prefix, generation, dedicated)
             exists = partial(self._client.collection_exists, collection.name)
-            if await patiently(partial(_translated, exists, self._settings.timeout_s)):
+            if await patiently(partial(translated, exists, self._settings.timeout_s)):
                 await self._delete(collection, self._filters.versions(generation, None))
 
     def _collection(self, generation: Generation) -> Collection:
@@ -133,37 +133,37 @@ class QdrantVectorStore:
                     self._prepared.discard(collection)
                 raise
 
-        return await patiently(partial(_translated, attempt, timeout_s))
+        return await patiently(partial(translated, attempt, timeout_s))
 
 
-async def _translated(call: Callable[[], Awaitable[Result]], timeout_s: float) -> Result:
+async def translated(call: Callable[[], Awaitable[Result]], timeout_s: float, server: Server = _SERVER) -> Result:
     try:
         async with asyncio.timeout(timeout_s):
             return await call()
     except TimeoutError:
-        raise _SERVER.too_slow(timeout_s) from None
+        raise server.too_slow(timeout_s) from None
     except QdrantException:  # a 429 with Retry-After
-        raise _SERVER.refusal(429) from None
+        raise server.refusal(429) from None
     except UnexpectedResponse as error:
         if error.status_code == 404:
-            raise NotReady(f"{_SERVER.name} does not have the collection (404)") from None
-        raise _SERVER.refusal(error.status_code or 500) from None
+            raise NotReady(f"{server.name} does not have the collection (404)") from None
+        raise server.refusal(error.status_code or 500) from None
     except ResponseHandlingException as error:
-        failure = _SERVER.unreachable(error.source)
+        failure = server.unreachable(error.source)
         # A kept connection may have been closed just as it was reused.
         stale = isinstance(error.source, httpx.RemoteProtocolError | httpx.ReadError)
         raise (NotReady(str(failure)) if stale else failure) from None
     except json.JSONDecodeError as error:
-        raise _SERVER.unreachable(error) from None
+        raise server.unreachable(error) from None
 
 
-def _connect(settings: VectorSettings) -> AsyncQdrantClient:
+def connect(settings: VectorSettings, server: Server = _SERVER) -> AsyncQdrantClient:
     return AsyncQdrantClient(
         url=settings.url,
         port=None,  # or a URL without one would mean 6333
-        api_key=secret(settings.api_key_env, "vectors.api_key_env"),
+        api_key=secret(settings.api_key_env, f"{server.section}.api_key_env"),
         timeout=math.ceil(max(settings.timeout_s, settings.write_timeout_s)) + 1,
-        verify=_SERVER.tls(settings.ca_file),
+        verify=server.tls(settings.ca_file),
         limits=httpx.Limits(max_connections=settings.connections, max_keepalive_connections=settings.connections),
         trust_env=False,
         check_compatibility=False,  # it would call the server from the constructor

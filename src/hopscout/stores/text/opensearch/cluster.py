@@ -41,9 +41,10 @@ class _Quiet(AIOHttpConnection):
 
 
 class Cluster:
-    def __init__(self, settings: TextSettings) -> None:
+    def __init__(self, settings: TextSettings, server: Server = SERVER) -> None:
         self._settings = settings
-        self._client = _connect(settings)
+        self._server = server
+        self._client = _connect(settings, server)
         self._searches: Batcher[str, Json] = Batcher(self._multi_search)
 
     async def aclose(self) -> None:
@@ -56,16 +57,18 @@ class Cluster:
         try:
             reply = await self._client.transport.perform_request(method, path, params, body, timeout_s, headers=headers)
         except opensearchpy.ConnectionTimeout:
-            raise SERVER.too_slow(timeout_s) from None
+            raise self._server.too_slow(timeout_s) from None
         except opensearchpy.ConnectionError as error:
-            raise SERVER.unreachable(error.args[2]) from None
+            raise self._server.unreachable(error.args[2]) from None
         except opensearchpy.TransportError as error:
             details = error.args[2]
-            raise _failure(details.get("error") if isinstance(details, dict) else None, error.args[0]) from None
+            raise _failure(
+                self._server, details.get("error") if isinstance(details, dict) else None, error.args[0]
+            ) from None
         except opensearchpy.SerializationError as error:
-            raise SERVER.unreachable(error) from None
+            raise self._server.unreachable(error) from None
         if not isinstance(reply, dict):
-            raise SERVER.refusal(502, "not JSON")
+            raise self._server.refusal(502, "not JSON")
         return reply
 
     async def search(self, indexes: Iterable[str], body: Json, **options: str) -> Json:
@@ -76,8 +79,8 @@ class Cluster:
         async def attempt() -> Json:
             reply = await self._searches.submit(request)
             if "error" in reply:
-                raise _failure(reply["error"], reply.get("status"))
-            _check_shards(reply)
+                raise _failure(self._server, reply["error"], reply.get("status"))
+            _check_shards(self._server, reply)
             hits: Json = reply["hits"]
             return hits
 
@@ -100,7 +103,7 @@ class Cluster:
             found: list[Json] = (await self.request("POST", "/_mget", {"docs": documents}))["docs"]
             for document in found:
                 if "error" in document:
-                    raise _failure(document["error"], None)
+                    raise _failure(self._server, document["error"], None)
             return found
 
         return await patiently(attempt) if documents else []
@@ -115,14 +118,14 @@ class Cluster:
             for item in (await self.request("POST", "/_bulk", "".join(batch), write=True, **params))["items"]:
                 [outcome] = item.values()
                 if "error" in outcome and outcome["status"] != 409:
-                    raise _failure(outcome["error"], outcome["status"])
+                    raise _failure(self._server, outcome["error"], outcome["status"])
                 applied.append("error" not in outcome)
         return applied
 
     async def refresh(self, index: str) -> None:
         reply = await self.request("POST", f"/{index}/_refresh", write=True)
         if reply["_shards"]["failed"]:
-            raise SERVER.refusal(503, "a shard failed to refresh")
+            raise self._server.refusal(503, "a shard failed to refresh")
 
     async def delete_where(self, index: str, query: Json) -> None:
         async def attempt() -> None:
@@ -130,7 +133,7 @@ class Cluster:
             path, params = f"/{index}/_delete_by_query", {"conflicts": "proceed", "refresh": "true"}
             reply = await self.request("POST", path, {"query": query}, write=True, **params)
             if reply["timed_out"] or reply["failures"]:
-                raise SERVER.refusal(503, "a deletion is incomplete")
+                raise self._server.refusal(503, "a deletion is incomplete")
 
         with suppress(MissingIndex):
             await patiently(attempt)
@@ -140,11 +143,11 @@ class Cluster:
         return responses
 
 
-def _connect(settings: TextSettings) -> AsyncOpenSearch:
+def _connect(settings: TextSettings, server: Server) -> AsyncOpenSearch:
     url = urlsplit(settings.url or "")
     secure = url.scheme == "https"
-    password = secret(settings.password_env, "text.password_env")
-    tls = partial(SERVER.tls, settings.ca_file, settings.client_cert_file, settings.client_key_file)
+    password = secret(settings.password_env, f"{server.section}.password_env")
+    tls = partial(server.tls, settings.ca_file, settings.client_cert_file, settings.client_key_file)
     return AsyncOpenSearch(
         [{"host": url.hostname, "port": url.port or (443 if secure else 80), "url_prefix": url.path}],
         connection_class=_Quiet,
@@ -162,14 +165,14 @@ def _lines(*objects: Json) -> str:
     return "".join(json.dumps(each, ensure_ascii=False, separators=(",", ":")) + "\n" for each in objects)
 
 
-def _check_shards(reply: Json) -> None:
+def _check_shards(server: Server, reply: Json) -> None:
     if reply["timed_out"] or reply["_shards"]["successful"] < reply["_shards"]["total"]:
-        raise SERVER.refusal(503, "a shard did not answer")
+        raise server.refusal(503, "a shard did not answer")
 
 
-def _failure(error: object, status: object) -> HopscoutError:
+def _failure(server: Server, error: object, status: object) -> HopscoutError:
     details = error if isinstance(error, dict) else {}
     kind = str((details.get("root_cause") or [details])[0].get("type", ""))
     if kind == "index_not_found_exception":
-        return MissingIndex(f"{SERVER.name} has lost an index: restore all of them from a backup")
-    return SERVER.refusal(_STATUS_OF.get(kind) or (status if isinstance(status, int) else 503), kind)
+        return MissingIndex(f"{server.name} has lost an index: restore all of them from a backup")
+    return server.refusal(_STATUS_OF.get(kind) or (status if isinstance(status, int) else 503), kind)

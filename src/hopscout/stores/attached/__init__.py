@@ -1,0 +1,1 @@
+"""Indexes that another pipeline writes. Nothing in this package can send a write."""

@@ -1,0 +1,176 @@
+"""Somebody else's Chroma collection, over the server's HTTP API.
+
+Chroma's own client is not used: it builds whatever embedding function a collection names, and has no time limit.
+"""
+
+import re
+from collections.abc import AsyncIterator
+from functools import partial
+from itertools import count, groupby
+from typing import Any
+from urllib.parse import quote
+
+import httpx
+
+from hopscout.errors import UnsupportedFilter
+from hopscout.protocols import Vector
+from hopscout.settings.attached import NATIVE_ID, IndexSettings
+from hopscout.settings.stores import secret
+from hopscout.stores.attached.index import (
+    PAGE,
+    SAMPLED,
+    AllOf,
+    Among,
+    AnyOf,
+    Beyond,
+    Empty,
+    Holds,
+    Index,
+    Row,
+    Shape,
+    Test,
+    Where,
+    types_in,
+)
+from hopscout.stores.server import patiently
+
+DOCUMENT = "#document"  # Chroma's own name for a record's text
+Json = dict[str, Any]
+Clause = Json | bool  # Chroma cannot spell "everything" or "nothing"
+
+_SEARCHED_FOR_A_FIELD = 5_000
+
+
+class ChromaIndex(Index):
+    product = "Chroma"
+
+    def __init__(self, settings: IndexSettings, setting: str) -> None:
+        super().__init__(settings, setting)
+        tenant, database = map(quote, (settings.database or "default_tenant/default_database").split("/"))
+        key = secret(settings.api_key_env, f"{setting}.api_key_env")
+        self._http = httpx.AsyncClient(
+            base_url=f"{settings.url}/api/v2/tenants/{tenant}/databases/{database}/collections",
+            headers={"Authorization": f"Bearer {key}", "X-Chroma-Token": key} if key else None,
+            timeout=settings.timeout_s,
+            verify=self.server.tls(settings.ca_file),
+            trust_env=False,
+        )
+        self._id = ""
+
+    async def aclose(self) -> None:
+        await self._http.aclose()
+
+    async def inspect(self) -> None:
+        collection = await self._describe()
+        sample = await self.rows((), SAMPLED)
+        known = dict.fromkeys((collection.get("schema") or {}).get("keys", ()), "unknown")
+        self.shape = Shape(known | types_in(sample), {"": collection.get("dimension") or 0}, sample)
+
+    async def has_field(self, path: str) -> bool:
+        """No query asks whether a field exists."""
+        if path in self.shape.fields or not self.shape.sample:
+            return True
+        return any(path in row.payload for row in await self.rows((), _SEARCHED_FOR_A_FIELD))
+
+    async def pages(self, where: Where, size: int = PAGE, with_vectors: bool = False) -> AsyncIterator[list[Row]]:
+        include = ["documents", "metadatas", *["embeddings"] * with_vectors]
+        if (body := self._selecting(where)) is not None:
+            for offset in count(0, size):
+                page = _rows(await self._read("get", {**body, "include": include, "limit": size, "offset": offset}))
+                yield page
+                if len(page) < size:
+                    return
+
+    async def count(self, where: Where, most: int) -> int:
+        return len(await self._ids(where, most)) if where else int(await self._read("count", None))
+
+    async def nearest(self, where: Where, vector: Vector, limit: int) -> list[Row]:
+        body = self._selecting(where)
+        if body and "ids" in body:  # a query fails if one of its ids does not exist
+            body = {"ids": ids} if (ids := await self._ids(where, len(body["ids"]))) else None
+        if body is None:
+            return []
+        query = {"query_embeddings": [list(vector)], "n_results": limit, "include": ["documents", "metadatas"]}
+        reply = await self._read("query", {**body, **query})
+        return _rows({name: reply[name][0] for name in ("ids", "documents", "metadatas")})
+
+    async def _ids(self, where: Where, most: int) -> list[str]:
+        body = self._selecting(where)
+        return [] if body is None else list((await self._read("get", {**body, "include": [], "limit": most}))["ids"])
+
+    async def _describe(self) -> Json:
+        collection: Json | None = await patiently(partial(self._send, quote(self.settings.name, safe=""), None))
+        if collection is None:
+            raise self.absent()
+        self._id = collection["id"]
+        return collection
+
+    async def _read(self, action: str, body: Json | None) -> Any:
+        for _ in range(2):
+            if (reply := await patiently(partial(self._send, f"{self._id}/{action}", body))) is not None:
+                return reply
+            await self._describe()  # its pipeline may have made it anew, under another id
+        raise self.absent()
+
+    async def _send(self, path: str, body: Json | None) -> Any:
+        """None if it is not there."""
+        try:
+            response = await self._http.request("GET" if body is None else "POST", path, json=body)
+            if response.status_code == 404:
+                return None
+            if not response.is_success:
+                raise self.server.refusal(response.status_code)
+            return response.json()
+        except httpx.TimeoutException:
+            raise self.server.too_slow(self.settings.timeout_s) from None
+        except (httpx.HTTPError, ValueError) as error:
+            raise self.server.unreachable(error) from None
+
+    def _selecting(self, where: Where) -> Json | None:
+        """None if nothing can match."""
+        by_id = [test for test in where if isinstance(test, Among) and test.field == NATIVE_ID]
+        clause = self._clause(AllOf(tuple(test for test in where if test not in by_id)))
+        body: Json = {"where": clause} if isinstance(clause, dict) else {}
+        if by_id:
+            body["ids"] = sorted(set.intersection(*(set(map(str, test.values)) for test in by_id)))
+        return None if clause is False or body.get("ids") == [] else body
+
+    def _clause(self, test: Test) -> Clause:
+        match test:
+            case Among(path, values, negated, may_be_list):
+                ordered = sorted(values, key=lambda value: type(value).__name__)  # a list holds one type
+                ways: list[Clause] = [
+                    {path: {"$nin" if negated else "$in": list(v)}} for _, v in groupby(ordered, type)
+                ]
+                if may_be_list:
+                    ways += ({path: {"$not_contains" if negated else "$contains": value}} for value in values)
+                return _joined(ways, needs_all=negated)
+            case Beyond(path, operator, bound):
+                if isinstance(bound, str | bool):
+                    raise self.unordered(test, "numbers only")
+                return {path: {f"${operator}": bound}}
+            case Empty(path):
+                raise UnsupportedFilter(f"Chroma cannot find records that lack {path!r}")
+            case Holds(phrase):
+                words = re.findall(r"[^\W_]+", phrase)
+                start, end = (r"\b" * word.isascii() for word in (words[:1] + words[-1:] or ("", "")))
+                return bool(words) and {DOCUMENT: {"$regex": "(?i)" + start + r"[\W_]*".join(words) + end}}
+            case AnyOf(tests) | AllOf(tests):
+                return _joined(list(map(self._clause, tests)), needs_all=isinstance(test, AllOf))
+
+
+def _joined(clauses: list[Clause], needs_all: bool) -> Clause:
+    if (not needs_all) in clauses:
+        return not needs_all
+    real = [clause for clause in clauses if isinstance(clause, dict)]
+    return {"$and" if needs_all else "$or": real} if len(real) > 1 else real[0] if real else needs_all
+
+
+def _rows(reply: Json) -> list[Row]:
+    vectors = reply.get("embeddings") or [None] * len(reply["ids"])
+    return [
+        Row(id, {**(metadata or {}), DOCUMENT: text}, vector)
+        for id, text, metadata, vector in zip(
+            reply["ids"], reply["documents"], reply["metadatas"], vectors, strict=True
+        )
+    ]

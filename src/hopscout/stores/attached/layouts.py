@@ -1,0 +1,90 @@
+"""Guesses a mapping from a sample of an index, knowing how Haystack, LangChain and LlamaIndex lay records out."""
+
+from collections import Counter
+from collections.abc import Iterable
+from dataclasses import dataclass, field
+
+from hopscout.errors import ConfigError
+from hopscout.settings.attached import Fields
+from hopscout.stores.attached.index import Index, Row, leaves
+
+_TITLES = ("title", "document_title", "doc_title", "subject", "file_name", "filename")
+_DOCUMENTS = ("doc_id", "document_id", "source_id", "parent_id", "source", "file_path", "url")
+_ORDERS = ("split_id", "chunk_index", "chunk_number", "chunk_id", "chunk", "position", "start_index")
+_TEXTS = ("#document", "text", "content", "body", "chunk_text", "page_content")
+_GUARDS = {
+    "tenant": ("tenant", "tenant_id", "org_id", "organization_id", "workspace_id", "customer_id"),
+    "acl": ("acl", "acls", "allowed_groups", "allowed_users", "groups", "permissions", "principals", "readers"),
+}
+_BOOKKEEPING = {"id", "blob", "score", "embedding", "sparse_embedding", "split_idx_start", "ref_doc_id", "document_id"}
+_MOST_METADATA = 50
+_LONGEST_METADATUM = 1_000  # characters
+
+
+@dataclass(frozen=True)
+class Guess:
+    layout: str
+    fields: Fields
+    guards: dict[str, str] = field(default_factory=dict)  # fields that look like a tenant or an ACL
+
+
+def guess(index: Index) -> Guess:
+    sample = index.shape.sample
+    if not sample:
+        raise ConfigError(f"{index.server.name} is empty, so its layout cannot be recognised")
+    paths = list(dict.fromkeys(path for row in sample for path, _ in leaves(row.payload)))
+    layout, prefix = _layout(paths)
+
+    def first(names: Iterable[str]) -> str | None:
+        spellings = (spelling for name in names for spelling in (prefix + name, name))
+        return next((path for path in spellings if any(row.at(path) not in (None, "") for row in sample)), None)
+
+    text = first((*_TEXTS, "_node_content.text")) if layout != "LangChain" else first(("page_content", *_TEXTS))
+    text = next((path for path in (*_TEXTS, text) if path in paths), text) or _longest(sample, paths, index)
+    # LlamaIndex writes the word None for a node that has no document.
+    own = {"Haystack": ("source_id",), "LlamaIndex": ("ref_doc_id",)}.get(layout, ())
+    doc_ids = (path for name in (*own, *_DOCUMENTS) if (path := first([name])) and not index.inexact(path))
+    doc_id = next((path for path in doc_ids if all(row.at(path) != "None" for row in sample)), None)
+    orders = (first([name]) for name in (*_ORDERS, "_node_content.start_char_idx"))
+    order = next((path for path in orders if path and doc_id and _orders(sample, doc_id, path)), None)
+    title = first(_TITLES)
+    guards = {role: path for role, names in _GUARDS.items() if (path := first(names))}
+    vector = next(iter(index.shape.vectors), None)
+    metadata = {
+        name: path
+        for path in paths
+        if path in index.shape.fields and path not in (text, guards.get("acl")) and path not in index.shape.vectors
+        if (name := path.removeprefix(prefix)) not in _BOOKKEEPING and not name.startswith("_")
+        if all(len(str(row.at(path))) <= _LONGEST_METADATUM for row in sample)
+    }
+    metadata = dict(sorted(metadata.items())[:_MOST_METADATA])
+    return Guess(
+        layout, Fields(text=text, title=title, doc_id=doc_id, order=order, metadata=metadata, vector=vector), guards
+    )
+
+
+def _layout(paths: list[str]) -> tuple[str, str]:
+    """Whose it is, and where it keeps metadata."""
+    prefix = next((each for each in ("metadata.", "meta.") if any(path.startswith(each) for path in paths)), "")
+    if f"{prefix}_node_content" in paths:
+        return "LlamaIndex", prefix
+    if "content" in paths and "id" in paths:
+        return "Haystack", prefix
+    if "page_content" in paths or ("text" in paths and prefix == "metadata."):
+        return "LangChain", prefix
+    return "no known library", prefix
+
+
+def _longest(sample: Iterable[Row], paths: list[str], index: Index) -> str:
+    lengths = Counter[str]()
+    for row in sample:
+        lengths.update({path: len(value) for path in paths if isinstance(value := row.at(path), str)})
+    if not lengths:
+        raise ConfigError(f"{index.server.name} holds no text. It can still be the `vectors` of a pair")
+    return lengths.most_common(1)[0][0]
+
+
+def _orders(sample: Iterable[Row], doc_id: str, path: str) -> bool:
+    """An offset that starts again on each page does not."""
+    places = [(str(row.at(doc_id)), row.at(path)) for row in sample if row.at(path) is not None]
+    return all(type(order) is int and order >= 0 for _, order in places) and len(set(places)) == len(places)
