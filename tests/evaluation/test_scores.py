@@ -16,8 +16,8 @@ PRUNE, SEARCH = "prune_chunks", "search_corpus"
 
 def shows(*chunks):
     """A chunk's id is its document's and a number."""
-    blank = dict(collection="c", title="", text="", start=0, end=0, tokens=1, score=0, lead=None, repeat=False)
-    shown = [ShownChunk(doc_id=id[0], chunk_id=id, **blank) for id in chunks]
+    blank = {"collection": "c", "title": "", "text": "", "start": 0, "end": 0, "tokens": 1, "score": 0, "lead": None}
+    shown = [ShownChunk(doc_id=id[0], chunk_id=id, repeat=False, **blank) for id in chunks]
     return Step(call=SearchCorpus(query="?"), shown=shown, pruned=[], error=None, note=None)
 
 

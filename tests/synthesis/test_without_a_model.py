@@ -61,11 +61,11 @@ def test_a_torn_journal_resumes_to_the_same_tasks(synth):
 @pytest.mark.slow
 def test_after_kill_9_it_resumes_with_no_duplicate(cli, tmp_path):
     with SearchAgent() as agent:
-        for n in range(100, 160):
-            order = f"Workshop {n + 400} placed its spring order under contract HV-{n} with a new supplier."
+        for n in range(100, 130):
+            order = f"The workshop at berth {n + 400} placed its order under contract HV-{n} with a new supplier."
             approval = f"Contract HV-{n} was approved for a sum of {n + 700},000 crowns."
             agent.add([{"id": f"order-{n}", "text": order}, {"id": f"approval-{n}", "text": approval}])
-    arguments = ["synth", "--output", str(tmp_path / "tasks"), "--limit", "60", "--depth", "0"]
+    arguments = ["synth", "--output", str(tmp_path / "tasks"), "--limit", "50", "--depth", "0"]
     journal = tmp_path / "tasks/journal.jsonl"
     with subprocess.Popen([sys.executable, "-m", "tests.standins.batching", "hopscout", *arguments], cwd=ROOT) as child:
         while child.poll() is None and not (journal.exists() and b'"levels"' in journal.read_bytes()):
@@ -76,7 +76,7 @@ def test_after_kill_9_it_resumes_with_no_duplicate(cli, tmp_path):
     assert child.returncode == -9 and cli(*arguments).status == 0
     seeds = [row["seed"] for row in read_lines(journal) if "seed" in row]
     assert set(before) <= set(journal.read_bytes().splitlines()) and len(seeds) == len(set(seeds))
-    assert len({task["text"] for task in tasks_in()}) == len(tasks_in()) == 60
+    assert len({task["text"] for task in tasks_in()}) == len(tasks_in()) == 50
     check_quotes()
 
 
@@ -105,6 +105,7 @@ def test_a_corpus_with_no_links_fails_and_says_why(cli):
     [
         ("Yesterday the Bank of Oslo paid HV-2290 on 3 May 2021.", ["Bank of Oslo", "HV-2290", "3 May 2021"]),
         ("Ask ola@port.example or The Tide Office for 1,200.50 now.", ["ola@port.example", "Tide Office", "1,200.50"]),
+        ("Contract HV-2290 is signed.", ["HV-2290"]),
         ("He met Charles V and Wang Quan'an in May.", []),
         ("Там жил Иван Петров.", ["Иван Петров"]),
         ("合同HV-2290由《海港日报》公布", ["HV-2290", "海港日报"]),

@@ -8,7 +8,6 @@ from hopscout.errors import InvalidInput
 from hopscout.evaluation.dataset import SYNTHESIS_RECORD, Dataset, Question
 from hopscout.evaluation.qrels import parse_qrels, relevant
 from hopscout.ingest.readers import json_object, numbered_lines, read_text
-from hopscout.requests import check_question
 from hopscout.settings import Limits
 
 __all__ = ["Dataset", "Question", "read_dataset"]
@@ -56,7 +55,6 @@ def _read_queries(path: Path, limits: Limits) -> dict[str, Question]:
     for number, line in _lines(path, limits):
         try:
             question = _question({name.strip().lower(): value for name, value in json_object(line).items()})
-            check_question(question.text, limits)
             if questions.setdefault(question.id, question).text != question.text:
                 raise InvalidInput(f"The id {question.id!r} already names another question")
         except InvalidInput as error:

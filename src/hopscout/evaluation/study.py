@@ -15,6 +15,7 @@ from hopscout.evaluation.run import index_corpus
 from hopscout.evaluation.summary import Price, Trial, changes, summarize
 from hopscout.evaluation.task_files import read_task_files, task_files_at
 from hopscout.ingest.report import IngestReport
+from hopscout.requests import check_question
 from hopscout.results import Degradation
 from hopscout.sdk.operations import Operations
 from hopscout.settings import Limits
@@ -25,6 +26,11 @@ def read_questions(path: Path, limits: Limits, needs_corpus: bool, skip_easy: bo
     questions = [question for question in dataset.questions if not (skip_easy and question.easy)][:limit]
     if not questions:
         raise InvalidInput(f"Every question in {path} is marked easy")
+    for question in questions:  # now, and not an hour into the run
+        try:
+            check_question(question.text, limits)
+        except InvalidInput as error:
+            raise InvalidInput(f"{path}, question {question.id}: {error}") from None
     return replace(dataset, questions=questions)
 
 

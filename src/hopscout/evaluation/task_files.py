@@ -12,7 +12,6 @@ from pydantic import AliasChoices, AliasPath, BaseModel, ConfigDict, Field, Vali
 from hopscout.errors import InvalidInput, explain
 from hopscout.evaluation.dataset import Dataset, Question
 from hopscout.ingest.readers import read_text
-from hopscout.requests import check_question
 from hopscout.settings import Limits
 
 _EXCERPT_MARK = re.compile(r"\A\[Page truncated[^\n]*\]\n")
@@ -69,7 +68,7 @@ def read_task_files(path: Path, limits: Limits) -> Dataset:
     files = {file: tasks for file, tasks in read.items() if tasks is not None}
     texts = _texts([task for tasks in files.values() for task in tasks])
     left_out = Counter({'files with no "tasks"': len(read) - len(files)})
-    questions = [each for file, tasks in files.items() for each in _questions(file, tasks, texts, left_out, limits)]
+    questions = [each for file, tasks in files.items() for each in _questions(file, tasks, texts, left_out)]
     account = ", ".join(f"{why} ({count:,})" for why, count in left_out.items() if count)
     if not questions:
         raise InvalidInput(f"{path} holds no verified task. Left out: {account or 'nothing'}")
@@ -102,9 +101,7 @@ def _texts(tasks: list[_Task]) -> dict[str, str]:
     return {id: "\n\n".join(each) for id, each in parts.items()}
 
 
-def _questions(
-    file: Path, tasks: list[_Task], texts: dict[str, str], left_out: Counter[str], limits: Limits
-) -> Iterator[Question]:
+def _questions(file: Path, tasks: list[_Task], texts: dict[str, str], left_out: Counter[str]) -> Iterator[Question]:
     chains: dict[int, list[_Task]] = {-1: []}  # by level: a sound task, after those that it builds on
     for number, task in sorted(enumerate(tasks), key=lambda entry: entry[1].level):
         if not (task.passed_verification and task.question.strip() and task.items):
@@ -117,10 +114,6 @@ def _questions(
             chain = chains[task.level] = [*chains[task.level - 1], task]
             clues = [clue for each in chain for clue in ([each.clues] if isinstance(each.clues, str) else each.clues)]
             text = "\n".join(part.strip() for part in (*clues, task.question) if part.strip())
-            try:
-                check_question(text, limits)
-            except InvalidInput as error:
-                raise InvalidInput(f"{file}, task {number}: {error}") from None
             yield Question(
                 f"{file.stem}-{number}",
                 text,

@@ -35,7 +35,7 @@ class TermAuthor:
         terms = list({term.text: term for term in terms_in(seed.text) if term.links}.values())
         random.Random(seed.id).shuffle(terms)
         terms.sort(key=lambda term: _is_lone_word(term.text))
-        clues = ((term, clue) for term in terms if (clue := _opening_clue(seed, term)))
+        clues = ((term, opening) for term in terms if (opening := _opening_clue(seed, term)))
         for term, (clue, quote) in islice(clues, _TERMS_TRIED):
             if hop := await self._hop(term.text, [seed], clue, 0):
                 return hop.model_copy(update={"quotes": [quote, *hop.quotes], "clues": [clue, *hop.clues]})

@@ -6,7 +6,8 @@ from dataclasses import dataclass
 
 import regex
 
-_CAPITALISED = r"\p{Lu}[\p{L}\p{M}]+(?:[-'’]\p{Lu}[\p{L}\p{M}]+|-\p{Ll}+)*"
+_CODE_START = r"[A-Za-z]{1,12}[-_/]?\d{2,}"
+_CAPITALISED = rf"(?!{_CODE_START})" + r"\p{Lu}[\p{L}\p{M}]+(?:[-'’]\p{Lu}[\p{L}\p{M}]+|-\p{Ll}+)*"
 _JOINER = r"(?:of(?: the)?|de|del|der|di|da|du|la|le|van|von|bin|al|\p{Lu}\.)"
 _MONTH = "(?:January|February|March|April|May|June|July|August|September|October|November|December)"
 _UNSPACED = r"[\p{Han}\p{Hiragana}\p{Katakana}\p{Thai}ー]"
@@ -14,7 +15,7 @@ _SPACED = rf"[[\w\p{{M}}]--{_UNSPACED}]"
 _TERM = regex.compile(
     rf"(?V1)(?<!{_SPACED})(?:"
     rf"(?P<value>\d{{1,2}} {_MONTH},? \d{{4}}|{_MONTH} \d{{1,2}}, \d{{4}}|\d{{4}}-\d\d-\d\d|\d+(?:[.,]\d+)+)"
-    r"|(?P<code>(?a:[\w.+-]{1,64}@[\w-]+(?:\.[\w-]+)+|[A-Za-z]{1,12}[-_/]?\d{2,}(?:[-_/]?[A-Za-z\d]+)*+))"
+    rf"|(?P<code>(?a:[\w.+-]{{1,64}}@[\w-]+(?:\.[\w-]+)+|{_CODE_START}(?:[-_/]?[A-Za-z\d]+)*+))"
     rf"|(?P<name>{_CAPITALISED}(?: (?:{_JOINER} )*{_CAPITALISED})*|(?<=[《「『])[^》」』\n]{{2,20}}(?=[》」』]))"
     r"|(?P<value>\d{2,})"
     rf")(?!{_SPACED})"
