@@ -93,6 +93,14 @@ def test_it_overwrites_nothing_unasked(synth):
     assert synth("--depth", 0, "--limit", 2, "--overwrite")[1]["tasks"] == 2
 
 
+def test_a_clue_that_fits_several_documents_is_not_used(cli):
+    with SearchAgent() as agent:
+        for n in (11, 12):
+            agent.add({"id": f"order-{n}", "text": f"This order is placed under contract HV-{n} with the usual terms."})
+            agent.add({"id": f"approval-{n}", "text": f"HV-{n} was approved in {n + 1990}."})
+    assert "0 tasks" in cli("synth", "--output", "tasks").out
+
+
 def test_a_corpus_with_no_links_fails_and_says_why(cli):
     with SearchAgent() as agent:
         agent.add([{"id": "a", "text": "bread rises"}, {"id": "b", "text": "tides fall"}])

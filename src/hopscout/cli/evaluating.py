@@ -75,16 +75,14 @@ def evaluate(
 
             training = outputs.enter_context(exporting(export, min_reward, progress))
         study = None
-        for policy, open_hopscout in (openers or {"": partial(connect, context, config, url)}).items():
-            with open_hopscout() as hopscout:
+        for name, (policy, effort) in _setups(list(openers) or [""], wanted).items():
+            # Opened anew for each, so that no setup's latency gains from what an earlier one cached.
+            with openers[policy]() if openers else connect(context, config, url) as hopscout:
                 with ingest_progress() as on_progress:
                     study = study or Study.prepare(hopscout, dataset, collection, on_progress)
-                for effort in wanted:
-                    name = effort.value if effort is Effort.FAST else f"{policy} {effort.value}".strip()
-                    if all(outcome.name != name for outcome in study.outcomes):  # fast uses no policy
-                        examiner = _examiner(hopscout, study.collection, effort, training, name)
-                        trials = list(_ask(examiner, study, name, concurrency))
-                        study.add(name, effort.value, trials, price_of.get(policy, price_of.get("")))
+                examiner = _examiner(hopscout, study.collection, effort, training, name)
+                trials = list(_ask(examiner, study, name, concurrency))
+                study.add(name, effort.value, trials, price_of.get(policy, price_of.get("")))
         assert study
         if page:
             page.write(render(study))
@@ -96,6 +94,15 @@ def evaluate(
         err.print(line(f"Wrote {report}"))
     if training:
         err.print(line(f"Wrote {export}: {', '.join(f'{count:,} {name}' for name, count in training.counts.items())}"))
+
+
+def _setups(policies: Sequence[str], efforts: Sequence[Effort]) -> dict[str, tuple[str, Effort]]:
+    """By name. `fast` uses no policy, so it runs once."""
+    pairs = ((policy, effort) for policy in policies for effort in efforts)
+    return {
+        "fast" if effort is Effort.FAST else f"{policy} {effort.value}".strip(): (policy, effort)
+        for policy, effort in pairs
+    }
 
 
 def _with_folder(file: Path) -> Path:

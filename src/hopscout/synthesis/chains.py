@@ -21,6 +21,7 @@ _TERMS_TRIED = 12
 _MOST_CHUNKS = 12  # a term in more than these is not rare
 _FEWEST_CLUE_WORDS = 6
 _SHORTEST_CUE = 6  # bytes: about two English words, or two Chinese characters
+_MATCHED_CHARS = 150  # on each side, which keeps a pattern within its limit
 _NEAR_CHARS = 600  # an answer stands this close to the term that leads to it
 _QUALIFIER = re.compile(r"\s*\([^()]*\)$")
 
@@ -37,7 +38,8 @@ class TermAuthor:
         terms.sort(key=lambda term: _is_lone_word(term.text))
         clues = ((term, opening) for term in terms if (opening := _opening_clue(seed, term)))
         for term, (clue, quote) in islice(clues, _TERMS_TRIED):
-            if hop := await self._hop(term.text, [seed], clue, 0):
+            hop = await self._hop(term.text, [seed], clue, 0)
+            if hop and await self._identifies(seed, quote, term):
                 return hop.model_copy(update={"quotes": [quote, *hop.quotes], "clues": [clue, *hop.clues]})
         raise Rejected(Reason.NO_CONNECTION, f"No rare term leads from {shorten(seed.id)!r} to one other document")
 
@@ -70,9 +72,16 @@ class TermAuthor:
                 return Draft(quotes=[quote], clues=[clue], question=f"What is {wanted}?", answer=answer.text)
         return None
 
+    async def _identifies(self, seed: Document, quote: Quote, term: Term) -> bool:
+        """Boilerplate, with its blank, fits other documents too. A title of its own tells the seed from them."""
+        before, after = seed.text[quote.start : term.start], seed.text[term.end : quote.end]
+        pattern = f"(?s){_literally(before[-_MATCHED_CHARS:])}.{{1,90}}{_literally(after[:_MATCHED_CHARS])}"
+        found = await self._shelf.grep(pattern, _MOST_CHUNKS)
+        return not any(each.doc_id != seed.id and seed.title in ("", each.title) for each in found.sources)
+
     async def _only_other(self, term: str, earlier: set[str]) -> Document | None:
         """The one other document that has the term, or else the one that is titled so. Any doubt gives None."""
-        found = await self._shelf.grep(r"\s+".join(map(re.escape, term.split())), _MOST_CHUNKS)
+        found = await self._shelf.grep(_literally(term), _MOST_CHUNKS)
         others = {each.doc_id: each.title for each in found.sources if each.doc_id not in earlier}
         if found.truncated or found.degraded:
             return None
@@ -83,13 +92,17 @@ class TermAuthor:
         return document if titled_so or any(each.text == term for each in terms_in(document.text)) else None
 
 
+def _literally(text: str) -> str:
+    return r"\s+".join(map(re.escape, text.split()))
+
+
 def _is_lone_word(term: str) -> bool:
     """Two documents that share one plain word are seldom about the same thing."""
     return term.isalpha() and len(words(term)) == 1
 
 
 def _opening_clue(seed: Document, term: Term) -> tuple[str, Quote] | None:
-    start, end = term.around(12, 6)
+    start, end = term.around(12, 10)
     sentence = _blanked(term, start, end, f"[{_BLANKS[0]}]")
     named = not seed.title or holds(sentence, _QUALIFIER.sub("", seed.title))
     clue = f'"{sentence}".' if named else f'{shorten(seed.title)}: "{sentence}".'
