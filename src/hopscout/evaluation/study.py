@@ -73,7 +73,7 @@ class Study:
         if absent := labelled.absent:
             notes.append(f"Labelled but not in the collection, so missed: {len(absent):,}, such as {absent[0]!r}.")
         if easy := sum(question.easy for question in dataset.questions):
-            notes.append(f"Easy questions, which one fast search solved: {easy:,}. --skip-easy leaves them out.")
+            notes.append(f"Easy, as one fast search ranks all their documents high: {easy:,}. See --skip-easy.")
         return cls(dataset.name, collection, labelled, notes)
 
     def add(self, name: str, effort: str, trials: list[Trial], price: Price | None) -> None:

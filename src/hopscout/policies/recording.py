@@ -83,8 +83,8 @@ class _Harmony(_Tapped, Context1Session):
 class _RecordingSession:
     def __init__(self, policy: RecordingPolicy, task: Task, recording: Recording) -> None:
         self._chat, self._harmony = _Chat(policy, task), _Harmony(policy, task)
-        self._live: _Tapped = self._chat if policy.name == "chat" else self._harmony
-        self._twin: _Tapped = self._harmony if policy.name == "chat" else self._chat
+        self._live: _Chat | _Harmony = self._chat if policy.name == "chat" else self._harmony
+        self._twin: _Chat | _Harmony = self._harmony if policy.name == "chat" else self._chat
         self._recording = recording
 
     def opening_tokens(self) -> int:
