@@ -1,7 +1,7 @@
 """Guesses a mapping from a sample of an index, knowing how Haystack, LangChain and LlamaIndex lay records out."""
 
 from collections import Counter
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
 
 from hopscout.errors import ConfigError
@@ -9,9 +9,9 @@ from hopscout.settings.attached import Fields
 from hopscout.stores.attached.index import Index, Row, leaves
 
 _TITLES = ("title", "document_title", "doc_title", "subject", "file_name", "filename")
-_DOCUMENTS = ("doc_id", "document_id", "source_id", "parent_id", "source", "file_path", "url")
+_DOCUMENTS = ("doc_id", "document_id", "source_id", "parent_id", "source", "file_path", "url", "id")
 _ORDERS = ("split_id", "chunk_index", "chunk_number", "chunk_id", "chunk", "position", "start_index")
-_TEXTS = ("#document", "text", "content", "body", "chunk_text", "page_content")
+_TEXTS = ("#document", "page_content", "content", "text", "body", "chunk_text")
 _GUARDS = {
     "tenant": ("tenant", "tenant_id", "org_id", "organization_id", "workspace_id", "customer_id"),
     "acl": ("acl", "acls", "allowed_groups", "allowed_users", "groups", "permissions", "principals", "readers"),
@@ -39,15 +39,14 @@ def guess(index: Index) -> Guess:
         spellings = (spelling for name in names for spelling in (prefix + name, name))
         return next((path for path in spellings if any(row.at(path) not in (None, "") for row in sample)), None)
 
-    text = first((*_TEXTS, "_node_content.text")) if layout != "LangChain" else first(("page_content", *_TEXTS))
-    text = next((path for path in (*_TEXTS, text) if path in paths), text) or _longest(sample, paths, index)
-    # LlamaIndex writes the word None for a node that has no document.
+    text = next((path for path in _TEXTS if path in paths), None) or first([*_TEXTS, "_node_content.text"])
+    text = text or _longest(sample, paths, index)
+    title = first(_TITLES)
     own = {"Haystack": ("source_id",), "LlamaIndex": ("ref_doc_id",)}.get(layout, ())
     doc_ids = (path for name in (*own, *_DOCUMENTS) if (path := first([name])) and not index.inexact(path))
-    doc_id = next((path for path in doc_ids if all(row.at(path) != "None" for row in sample)), None)
+    doc_id = next((path for path in doc_ids if _names_documents(sample, path, title)), None)
     orders = (first([name]) for name in (*_ORDERS, "_node_content.start_char_idx"))
     order = next((path for path in orders if path and doc_id and _orders(sample, doc_id, path)), None)
-    title = first(_TITLES)
     guards = {role: path for role, names in _GUARDS.items() if (path := first(names))}
     vector = next(iter(index.shape.vectors), None)
     metadata = {
@@ -82,6 +81,15 @@ def _longest(sample: Iterable[Row], paths: list[str], index: Index) -> str:
     if not lengths:
         raise ConfigError(f"{index.server.name} holds no text. It can still be the `vectors` of a pair")
     return lengths.most_common(1)[0][0]
+
+
+def _names_documents(sample: Sequence[Row], path: str, title: str | None) -> bool:
+    """Not if it only repeats the record's id, or stands over several titles, as a `source` of "wiki" would."""
+    named = {(str(row.at(path)), str(row.at(title))) for row in sample if row.at(path) is not None}
+    names = {name for name, _ in named}
+    # LlamaIndex writes the word None for a node that has no document.
+    is_own = "None" not in names and any(row.at(path) != row.id for row in sample)
+    return is_own and (len(names) == len(named) or path.endswith(("_id", ".id")))
 
 
 def _orders(sample: Iterable[Row], doc_id: str, path: str) -> bool:

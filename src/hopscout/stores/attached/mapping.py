@@ -160,9 +160,9 @@ class Mapping:
 
     def _path(self, key: str) -> str:
         if key not in self._fields.metadata:
-            known = shorten(", ".join(self._fields.metadata), 200) or "none"
+            known = shorten(", ".join(self._fields.metadata), 200) or "it is empty"
             raise UnsupportedFilter(
-                f"The filter names {shorten(key)!r}, which {self._setting}.fields.metadata does not map. It maps: {known}"
+                f"The filter names {shorten(key)!r}, which is not in {self._setting}.fields.metadata: {known}"
             )
         return self._fields.metadata[key]
 

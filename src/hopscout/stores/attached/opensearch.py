@@ -164,11 +164,14 @@ class OpenSearchIndex(Index):
         match test:
             case Among(path, values, negated):
                 field, kind = self._filterable(path)
-                query = {"terms": {field: [value for value in values if _fits(value, kind)]}}
+                fitting = [value for value in values if _fits(value, kind)]
+                query: Json = {"terms": {field: fitting}}
+                if kind in _DATES and fitting:
+                    query = {"bool": {"should": [_range(field, kind, value, "gte", "lte") for value in fitting]}}
                 return {"bool": {"must_not": query}} if negated else query
             case Beyond(path, operator, bound):
                 field, kind = self._filterable(path)
-                return {"range": {field: {operator: bound}}} if _fits(bound, kind) else _NOTHING
+                return _range(field, kind, bound, operator) if _fits(bound, kind) else _NOTHING
             case Empty(path):
                 return {"bool": {"must_not": {"exists": {"field": path}}}}
             case Holds(phrase):
@@ -219,6 +222,14 @@ def _fits(value: Value, kind: str) -> bool:
     if not isinstance(value, str):
         return kind == "boolean" if isinstance(value, bool) else kind in _NUMBERS
     return instant(value) is not None if kind in _DATES else kind in (*_KEYWORDS, "id")
+
+
+def _range(field: str, kind: str, bound: Value, *operators: str) -> Json:
+    """A day is its first instant. OpenSearch would round it up for some operators."""
+    if kind not in _DATES:
+        return {"range": {field: dict.fromkeys(operators, bound)}}
+    millis = (instant(str(bound)) or 0) // 1000
+    return {"range": {field: {**dict.fromkeys(operators, millis), "format": "epoch_millis"}}}
 
 
 def _flatten(mapping: Mapping[str, Any], prefix: str = "") -> Iterator[tuple[str, Json]]:

@@ -17,6 +17,7 @@ from hopscout.records import Chunk, Generation, Head, Matches, Selection
 from hopscout.scope import Scope
 from hopscout.settings import Settings
 from hopscout.stores.attached.attachment import Attachment
+from hopscout.stores.text.reads import MOST_COUNTED
 
 logger = logging.getLogger(__name__)
 Item = TypeVar("Item")
@@ -66,7 +67,7 @@ class RoutedTextStore(_Routed):
         return _in_turns(await self._ask("search", scope, query, limit, selection))[:limit]
 
     async def counts(self, scope: Scope, phrases: Sequence[str]) -> list[int]:
-        return list(map(sum, zip(*await self._ask("counts", scope, phrases), strict=True)))
+        return [min(sum(each), MOST_COUNTED) for each in zip(*await self._ask("counts", scope, phrases), strict=True)]
 
     async def holding(
         self, scope: Scope, phrases: Mapping[str, float], titles: Sequence[str], query: str, limit: int

@@ -4,14 +4,13 @@ import asyncio
 import time
 from collections import abc
 from collections.abc import Iterable, Sequence
-from typing import Any
 
 from hopscout.errors import LimitExceeded
 from hopscout.patterns import Needs, compile_pattern, required_literals
 from hopscout.records import Chunk, Head, Matches, Selection
 from hopscout.scope import Scope
 from hopscout.settings.attached import NATIVE_ID, AttachmentSettings
-from hopscout.stores.attached.index import AllOf, Among, AnyOf, Empty, Holds, Index, Test, Where
+from hopscout.stores.attached.index import AllOf, Among, AnyOf, Empty, Holds, Index, Row, Test, Where
 from hopscout.stores.attached.mapping import ForeignChunk, ForeignHead, Mapping, keys_in, named, neighbours_in
 from hopscout.stores.attached.opensearch import OpenSearchIndex
 from hopscout.stores.attached.wording import Wording, bears
@@ -24,6 +23,7 @@ _MOST_WALKED = 20_000  # chunks, for a list or a count of documents that the sto
 _TITLE_ROOM = 4
 _MOST_LITERALS = 64
 _EVERY = 2**31 - 1
+_MOST_IDS = 200_000  # Chroma counts by listing them
 
 
 class AttachedText:
@@ -67,7 +67,7 @@ class AttachedText:
         where, needs = self._mapping.where(scope), required_literals(pattern)
         found: dict[str, Chunk] = {}
 
-        def confirm(rows: Any) -> dict[str, Chunk]:
+        def confirm(rows: list[Row]) -> dict[str, Chunk]:
             return {chunk.id: chunk for chunk in self._mapping.chunks(scope, rows) if expression.search(chunk.text)}
 
         def matches(out_of_time: bool) -> Matches:
@@ -103,11 +103,11 @@ class AttachedText:
     async def count_documents(self, scope: Scope) -> int:
         where, path = self._mapping.where(scope), self._fields.doc_id
         if path is None or path == NATIVE_ID:
-            return await self._index.count(where, _EVERY)
+            return await self._index.count(where, _EVERY if self._engine else _MOST_IDS)
         if self._engine:
             loose = await self._index.count((*where, Empty(path)), _EVERY)
             return loose + await self._engine.count_values(where, path)
-        if (chunks := await self._index.count(where, _EVERY)) > _MOST_WALKED:
+        if (chunks := await self._index.count(where, _MOST_IDS)) > _MOST_WALKED:
             return chunks
         return len({chunk.doc_id for chunk in await self._all(scope, where)})
 
