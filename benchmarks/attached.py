@@ -1,6 +1,6 @@
 """Recall@5 of `standard` on attached indexes beside our own collection. Exits with 1 if OpenSearch loses over 0.03.
 
-python -m benchmarks.attached DATA/hotpotqa --url OPENSEARCH --data-dir /tmp/hopscout-quality --vectors /tmp/vectors.json
+python -m benchmarks.attached DATA/hotpotqa --url OPENSEARCH --data-dir FOLDER --vectors FILE
 
 Haystack embeds the corpus and writes the OpenSearch index. LlamaIndex writes the same vectors to a Chroma server.
 """

@@ -56,8 +56,6 @@ def qdrant_over_http(folder):
     def answer(request):
         if request.path == "/":
             return 200, {"title": "qdrant - vector search engine"}
-        if request.path == "/collections":
-            return 200, {"result": {"collections": []}}
         name, _, action = request.path.partition("?")[0].removeprefix("/collections/").partition("/")
         with lock:
             return 200, {"result": result(name, action, json.loads(request.body or "{}")), "status": "ok", "time": 0}

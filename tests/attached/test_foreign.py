@@ -20,7 +20,7 @@ from hopscout.records import new_id
 from hopscout.sdk import portal
 from tests.attached import writers
 from tests.attached.conftest import qdrant_over_http, relayed
-from tests.standins.batching import swap_in_models
+from tests.standins.batching import LoadedReranker, swap_in_models
 from tests.standins.models import HashEmbedders
 from tests.standins.relay import Relay
 
@@ -95,7 +95,8 @@ def test_the_printed_settings_answer_a_two_hop_question(foreign, printed, cli):
     assert result["turns"] > 1 and not result["degraded"]
 
 
-def test_doctor_accepts_the_embedder_that_wrote_the_vectors(printed, cli):
+def test_doctor_accepts_the_embedder_that_wrote_the_vectors(printed, cli, monkeypatch):
+    monkeypatch.setattr(assembly, "LocalReranker", lambda *settings: LoadedReranker())
     checks = json.loads(cli("doctor", "--config", "attached.yaml", "--json").out)["checks"]
     assert checks[-1]["part"] == "attached" and checks[-1]["ok"], checks
 

@@ -188,5 +188,5 @@ async def test_opensearch_with_analysed_fields_and_a_knn_vector(opensearch_url, 
             async with reading(tmp_path, index, empty_acl="everyone") as (_, vectors, scope):
                 assert [id[-2:] for id in await vectors.nearest(scope(), [1, 0], 5, Selection())] == [":a"]
             async with reading(tmp_path, {**index, "fields": {**mapped, "tenant": "team"}}) as (text, _, scope):
-                with pytest.raises(ConfigError, match="tenant cannot be enforced.*its mapping is text"):
+                with pytest.raises(ConfigError, match=r"tenant cannot be enforced.*its mapping is text"):
                     await text.counts(scope(), [""])

@@ -111,6 +111,6 @@ def test_our_own_collection_runs_on_remote_models(server, tmp_path):
     with SearchAgent(**remote, reranker={"url": server.url}) as agent:
         result = agent.search("Who inspects MF Terna?", effort="fast")
         assert result.sources and set(result.degraded) == {"dense_unavailable", "reranker_unavailable"}
-    with SearchAgent(data_dir=tmp_path, reranker={"url": server.url}) as agent:
-        with pytest.raises(ModelError, match=r"set embedder\.url"):
-            agent.search("Who inspects MF Terna?")
+    agent = SearchAgent(data_dir=tmp_path, reranker={"url": server.url})
+    with agent, pytest.raises(ModelError, match=r"set embedder\.url"):
+        agent.search("Who inspects MF Terna?")

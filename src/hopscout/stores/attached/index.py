@@ -121,9 +121,8 @@ class Index(ABC):
                 break
         return rows[:limit]
 
-    def absent(self, others: Sequence[str] = ()) -> ConfigError:
-        known = f" There are: {', '.join(sorted(others)[:20])}" if others else ""
-        return ConfigError(f"{self.server.name} does not exist: check {self.setting}.name.{known}")
+    def absent(self) -> ConfigError:
+        return ConfigError(f"{self.server.name} does not exist: check {self.setting}.name")
 
     def unordered(self, test: Beyond, can: str) -> UnsupportedFilter:
         return UnsupportedFilter(f"{self.product} cannot apply ${test.operator} to {test.field!r}: it orders {can}")

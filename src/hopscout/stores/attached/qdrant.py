@@ -89,7 +89,7 @@ class QdrantIndex(Index):
     async def inspect(self) -> None:
         name = self.settings.name
         if not await self._call(lambda client: client.collection_exists(name)):
-            raise self.absent([each.name for each in (await self._call(lambda c: c.get_collections())).collections])
+            raise self.absent()
         found = (await self._call(lambda client: client.get_collection(name))).config.params.vectors or {}
         sizes = {name: each.size for name, each in found.items()} if isinstance(found, dict) else {"": found.size}
         sample = await self.rows((), SAMPLED)
