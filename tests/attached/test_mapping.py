@@ -116,6 +116,7 @@ async def test_pages_documents_and_neighbours(index, tmp_path):
 async def test_filters_mean_what_they_mean_on_our_own_stores(index, tmp_path):
     filters = [{"n": {"$gte": 10.5, "$lt": 20}}, {"n": "7"}, {"n": {"$in": []}}, {"n": {"$nin": [1, 2.0, "x"]}}]
     filters += [{"odd": True}, {"tags": "t1"}, {"tags": {"$ne": "t1"}}, {"$or": [{"n": 3}, {"tags": "t2"}]}]
+    filters += [{"n": {"$nin": list(range(5, 1000))}}]
     dated = [{"day": "2024-01-05T10:00:00Z"}, {"day": {"$gt": "2024-01-27"}}]
     async with reading(tmp_path, index) as (text, _, scope):
         for each in map(scope, filters + dated * (index["kind"] != "chroma")):

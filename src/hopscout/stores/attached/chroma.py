@@ -32,6 +32,7 @@ from hopscout.stores.attached.index import (
     Where,
     types_in,
 )
+from hopscout.stores.batching import slices
 from hopscout.stores.server import patiently
 
 DOCUMENT = "#document"  # Chroma's own name for a record's text
@@ -39,6 +40,7 @@ Json = dict[str, Any]
 Clause = Json | bool  # Chroma cannot spell "everything" or "nothing"
 
 _SEARCHED_FOR_A_FIELD = 5_000
+_WIDEST = 64  # the server fails on some hundreds of clauses side by side
 
 
 class ChromaIndex(Index):
@@ -163,6 +165,8 @@ def _joined(clauses: list[Clause], needs_all: bool) -> Clause:
     if (not needs_all) in clauses:
         return not needs_all
     real = [clause for clause in clauses if isinstance(clause, dict)]
+    if len(real) > _WIDEST:
+        return _joined([_joined(list(some), needs_all) for some in slices(real, _WIDEST)], needs_all)
     return {"$and" if needs_all else "$or": real} if len(real) > 1 else real[0] if real else needs_all
 
 
