@@ -23,6 +23,13 @@ class SearchCorpus(_Call):
         "A chunk that is still in view comes back as a reference, without its text.",
     )
     origin: str | None = Field(default=None, description="The chunk that the leads were read in.")
+    follow: bool = Field(
+        default=False,
+        description="Search behind every lead in `origin` and in the rest of its document. "
+        "With no origin, search for the query and behind the leads in it.",
+    )
+    via: Text | None = Field(default=None, description="The lead by which the origin was reached.")
+    settled: tuple[str, ...] = Field(default=(), description="Chunks that need no score if the leads go back to them.")
 
 
 class GrepCorpus(_Call):

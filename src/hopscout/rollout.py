@@ -1,8 +1,8 @@
 """What passes between the loop and a policy: the view that it observes and the action that it takes."""
 
 import math
-from collections.abc import Iterator
-from dataclasses import dataclass
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass, field
 from typing import Literal
 
 from hopscout.calls import Call
@@ -65,6 +65,8 @@ class Hit:
     lead: Lead | None = None
     tokens: int = 0
     repeat: bool = False
+    signs: tuple[float, ...] = ()  # what is known of it without the reranker: see tools/candidates.py
+    prior: float = 0  # the logit that the signs alone give it
 
     @property
     def relevance(self) -> float:
@@ -77,6 +79,7 @@ class Observation:
     error: str | None = None
     note: str | None = None  # says that the output is incomplete, and why
     pruned: tuple[str, ...] = ()
+    counts: Mapping[str, int] = field(default_factory=dict)  # of chunks in scope, for each of the question's phrases
 
 
 @dataclass(frozen=True)

@@ -113,7 +113,8 @@ async def _single_pass(query: str, retriever: Retriever, deadline: float) -> Fin
     retriever.monitor.queries += 1
     try:
         async with asyncio.timeout_at(deadline):
-            offer = await search_corpus(SearchCorpus(query=query), retriever, frozenset())
+            call = SearchCorpus(query=query, follow=True, rerank_depth=retriever.settings.fast_depth)
+            offer = await search_corpus(call, query, None, retriever, frozenset())
     except TimeoutError:
         retriever.monitor.degrade(Degradation.DEADLINE)
         return Findings(NO_POLICY, [], StopReason.DEADLINE)

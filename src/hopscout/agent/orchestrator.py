@@ -4,6 +4,7 @@ import asyncio
 import logging
 from collections.abc import AsyncGenerator, Awaitable, Callable
 from contextlib import closing
+from dataclasses import replace
 from functools import partial
 
 from hopscout import telemetry
@@ -19,6 +20,7 @@ from hopscout.scope import Scope
 from hopscout.settings import Settings
 from hopscout.tools.monitor import Monitor
 from hopscout.tools.retriever import Backends, Retriever
+from hopscout.tools.scores import ScoreCache
 
 logger = logging.getLogger(__name__)
 
@@ -35,7 +37,7 @@ class Orchestrator:
         answerer: Answerer | None = None,
         load_models: Callable[[Scope], Awaitable[None]] | None = None,
     ) -> None:
-        self._backends = backends
+        self._backends = replace(backends, scores=ScoreCache(settings.search.cache_entries))
         self._efforts = Efforts(policy, fallback, settings)
         self._answerer = answerer
         self._load_models = load_models

@@ -1,15 +1,17 @@
 """From a policy's choices to an ordered list of chunks that it was really shown."""
 
+import math
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
 
 from hopscout.agent.context import Context
 from hopscout.records import Chunk
-from hopscout.rollout import UNRELATED_BELOW, Choice, Finish, Hit
+from hopscout.rollout import UNRELATED_BELOW, Choice, Finish, Hit, probability
 from hopscout.tools.fusion import RRF_K, fuse
 
-_FAST_MARGIN = 3.0  # logits below the best hit that still count as evidence
+_FAST_MARGIN = 4.5  # logits below the best hit that still count as evidence
 _FAST_MOST_EVIDENCE = 10
+_UNRERANKED_EVIDENCE = 5
 _KEPT_AHEAD = 3
 _HEAD = 6
 
@@ -78,15 +80,18 @@ def _descending(entries: Iterable[Ranked]) -> list[Ranked]:
 
 
 def rank_single_pass(hits: Sequence[Hit]) -> list[Ranked]:
-    """With no policy to choose, the evidence is the best hit and those that score close to it."""
+    """With no policy to choose, the evidence is the best hit and those close to it, by score and prior together."""
+    standings = {hit.chunk.id: hit.score + hit.prior for hit in hits if hit.score is not None}
+    best = max(standings.values(), default=None)
+    ordered = sorted(hits, key=lambda hit: (-standings.get(hit.chunk.id, -math.inf), -hit.prior, hit.chunk.place))
     ranked = []
-    for place, hit in enumerate(hits):
-        if hit.score is None:
-            close, score, why = place < 5, 1 / (place + 2), "Found by keyword or meaning; not reranked."
+    for place, hit in enumerate(ordered):
+        if hit.score is None or best is None:
+            close, score = best is None and place < _UNRERANKED_EVIDENCE, probability(hit.prior)
+            why = "Found by keyword or meaning; not reranked."
         else:
-            close = (
-                hit.score >= max((hits[0].score or 0) - _FAST_MARGIN, UNRELATED_BELOW) and place < _FAST_MOST_EVIDENCE
-            )
-            score, why = hit.relevance, "Matches the question." if close else "Matches the question less well."
+            standing = standings[hit.chunk.id]
+            close = standing >= best - _FAST_MARGIN and hit.score >= UNRELATED_BELOW and place < _FAST_MOST_EVIDENCE
+            score, why = probability(standing), "Matches the question." if close else "Matches the question less well."
         ranked.append(Ranked(hit.chunk, score, close, why))
-    return ranked
+    return _descending(sorted(ranked, key=lambda entry: not entry.evidence))

@@ -4,7 +4,7 @@ from collections.abc import Iterable
 
 from rich.console import Console
 
-from hopscout.calls import Call, GrepCorpus, PruneChunks, ReadDocument, SearchCorpus
+from hopscout.calls import GrepCorpus, PruneChunks, ReadDocument, SearchCorpus
 from hopscout.cli.terminal import counted, err, line, out
 from hopscout.errors import Unavailable
 from hopscout.events import (
@@ -19,7 +19,7 @@ from hopscout.events import (
 )
 from hopscout.locations import describe
 from hopscout.records import heading
-from hopscout.results import Effort, SearchResult, Source, Step, StopReason
+from hopscout.results import Effort, SearchResult, ShownChunk, Source, Step, StopReason
 from hopscout.text import shorten
 
 _NAMES_SHOWN = 3
@@ -59,7 +59,7 @@ def _print_turn(event: ActionEvent | ObservationEvent, prefix: str, console: Con
 
 
 def _print_step(step: Step, console: Console) -> None:
-    verb, target = _describe(step.call)
+    verb, target = _describe(step)
     console.print(line((f"  {verb:<7}", "cyan"), _one_line(target, 110)))
     if not isinstance(step.call, PruneChunks) or step.error:
         console.print(line((f"         → {_found(step)}", "red" if step.error else "dim")))
@@ -99,12 +99,18 @@ def _print_indented(text: str, style: str = "") -> None:
         out.print("   ", row)
 
 
-def _describe(call: Call) -> tuple[str, str]:
-    match call:
-        case SearchCorpus(leads=()):
+def _promising(step: Step) -> list[ShownChunk]:
+    """What was worth reranking, or else all."""
+    return [shown for shown in step.shown if shown.score is not None] or step.shown
+
+
+def _describe(step: Step) -> tuple[str, str]:
+    match call := step.call:
+        case SearchCorpus(leads=(), origin=None):
             return "search", call.query
         case SearchCorpus():
-            return "follow", _some(list(call.leads), 5)
+            leads = call.leads or dict.fromkeys(shown.lead for shown in _promising(step) if shown.lead)
+            return "follow", _some(list(leads), _NAMES_SHOWN) or "the rest of its document"
         case GrepCorpus():
             return "grep", call.pattern
         case ReadDocument():
@@ -116,7 +122,7 @@ def _describe(call: Call) -> tuple[str, str]:
 
 
 def _found(step: Step) -> str:
-    names = list(dict.fromkeys(_one_line(shown.title or shown.doc_id, 40) for shown in step.shown))
+    names = list(dict.fromkeys(_one_line(shown.title or shown.doc_id, 40) for shown in _promising(step)))
     return step.error or _some(names, _NAMES_SHOWN) or step.note or "nothing"
 
 

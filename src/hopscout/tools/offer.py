@@ -1,6 +1,7 @@
 """What a tool hands to the context, which admits as much of it as the budget allows."""
 
-from dataclasses import dataclass
+from collections.abc import Mapping
+from dataclasses import dataclass, field
 
 from hopscout.rollout import Hit
 
@@ -14,3 +15,4 @@ class Offer:
     in_document_order: bool = False
     error: str | None = None
     note: str | None = None
+    counts: Mapping[str, int] = field(default_factory=dict)

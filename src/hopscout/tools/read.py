@@ -21,7 +21,7 @@ async def read_document(
         chunks = [hit.chunk for hit in hits]
         if len(chunks) > retriever.settings.rerank_depth:
             chunks = await retriever.hybrid(query, Selection(only=frozenset(chunk.id for chunk in chunks)))
-        best = await retriever.rerank([(query, Hit(chunk)) for chunk in chunks[: retriever.settings.rerank_depth]])
+        best = await retriever.rerank(query, [Hit(chunk) for chunk in chunks[: retriever.settings.rerank_depth]])
         ranked = {hit.chunk.id for hit in best}
         hits = best + [hit for hit in hits if hit.chunk.id not in ranked]
     return Offer(tuple(hits), in_document_order=True)

@@ -2,13 +2,13 @@
 
 import asyncio
 import logging
-from collections.abc import Callable, Coroutine, Hashable, Sequence
-from dataclasses import dataclass, replace
+from collections.abc import Callable, Coroutine, Hashable, Mapping, Sequence
+from dataclasses import dataclass, field, replace
 from typing import Any, TypeVar
 
 from hopscout.errors import Unavailable
 from hopscout.protocols import Reranker, TextStore, VectorSearch
-from hopscout.records import Chunk, Head, Holders, Matches, Selection
+from hopscout.records import Chunk, Head, Matches, Selection
 from hopscout.results import Degradation
 from hopscout.rollout import Hit
 from hopscout.scope import Scope
@@ -16,6 +16,8 @@ from hopscout.settings import SearchSettings
 from hopscout.text import titled
 from hopscout.tools.fusion import fuse
 from hopscout.tools.monitor import Monitor
+from hopscout.tools.scores import Pair, ScoreCache
+from hopscout.words import Words
 
 logger = logging.getLogger(__name__)
 Result = TypeVar("Result")
@@ -26,6 +28,7 @@ class Backends:
     text: TextStore
     vectors: VectorSearch
     reranker: Reranker
+    scores: ScoreCache = field(default_factory=lambda: ScoreCache(0))
 
 
 class Retriever:
@@ -37,25 +40,51 @@ class Retriever:
         self._backends = backends
         self.scope = scope
         self._shared: dict[Hashable, asyncio.Task[Any]] = {}
-        self._scoring: dict[tuple[str, str], tuple[asyncio.Task[list[float] | None], int]] = {}
+        self._scoring: dict[Pair, asyncio.Task[dict[Pair, float] | None]] = {}
+        self._words: dict[str, Words] = {}
 
     def close(self) -> None:
-        for task in (*self._shared.values(), *(task for task, _ in self._scoring.values())):
+        for task in (*self._shared.values(), *self._scoring.values()):
             if not task.cancel() and not task.cancelled():
                 task.exception()  # whoever needed it has been told
 
+    async def once(self, key: Hashable, work: Callable[[], Coroutine[Any, Any, Result]]) -> Result:
+        if key not in self._shared:
+            self._shared[key] = asyncio.create_task(work())
+        result: Result = await asyncio.shield(self._shared[key])
+        return result
+
+    def words(self, chunk: Chunk) -> Words:
+        if chunk.id not in self._words:
+            self._words[chunk.id] = Words(titled(chunk.heading, chunk.text))
+        return self._words[chunk.id]
+
+    async def both(self, query: str, selection: Selection) -> tuple[list[Chunk], list[Chunk]]:
+        """The hits of BM25 and those of dense search, which run at once."""
+        return await self.once(("both", query, selection), lambda: self._both(query, selection))
+
     async def hybrid(self, query: str, selection: Selection) -> list[Chunk]:
-        """BM25 and dense at once, fused by rank."""
-        return await self._once(("hybrid", query, selection), lambda: self._hybrid(query, selection))
+        """Both, fused by rank."""
+        rankings = await self.both(query, selection)
+        scores = fuse([chunk.id for chunk in ranking] for ranking in rankings)
+        chunks = {chunk.id: chunk for ranking in rankings for chunk in ranking}
+        return sorted(chunks.values(), key=lambda chunk: (-scores[chunk.id], chunk.place))
 
     async def nearest(self, query: str, limit: int, selection: Selection) -> list[str]:
-        return await self._once(("nearest", query, limit, selection), lambda: self._nearest(query, limit, selection))
+        return await self.once(("nearest", query, limit, selection), lambda: self._nearest(query, limit, selection))
 
-    async def holders(self, phrases: tuple[str, ...], limit: int) -> dict[str, Holders]:
+    async def counts(self, phrases: Mapping[str, str]) -> dict[str, int]:
+        """How many chunks in scope hold each phrase, under the same keys."""
+        spelled = tuple(phrases.values())
         with self.monitor.timing("bm25"):
-            return await self._once(
-                ("holders", phrases, limit), lambda: self._backends.text.holders(self.scope, phrases, limit)
-            )
+            counts = await self.once(("counts", spelled), lambda: self._backends.text.counts(self.scope, spelled))
+        return dict(zip(phrases, counts, strict=True))
+
+    async def holding(self, phrases: Mapping[str, float], titles: Sequence[str], query: str, limit: int) -> list[Chunk]:
+        if not phrases and not titles:
+            return []
+        with self.monitor.timing("bm25"):
+            return await self._backends.text.holding(self.scope, phrases, titles, query, limit)
 
     async def grep(self, pattern: str, limit: int) -> Matches:
         with self.monitor.timing("bm25"):
@@ -69,29 +98,21 @@ class Retriever:
         with self.monitor.timing("bm25"):
             return await self._backends.text.chunks(self.scope, chunk_ids) if chunk_ids else []
 
-    async def rerank(self, candidates: Sequence[tuple[str, Hit]]) -> list[Hit]:
-        """Each hit scored against its query, best first. With the reranker down, unscored and as given."""
-        fresh = {(query, hit.chunk.id): hit.chunk for query, hit in candidates}
-        fresh = {key: chunk for key, chunk in fresh.items() if key not in self._scoring}
-        if fresh:
-            pairs = [(query, titled(chunk.heading, chunk.text)) for (query, _), chunk in fresh.items()]
-            task = asyncio.create_task(self._score(pairs))
-            self._scoring |= {key: (task, position) for position, key in enumerate(fresh)}
+    async def rerank(self, query: str, hits: Sequence[Hit]) -> list[Hit]:
+        return await self.rerank_pairs(hits, [(query, titled(hit.chunk.heading, hit.chunk.text)) for hit in hits])
+
+    async def rerank_pairs(self, hits: Sequence[Hit], pairs: Sequence[Pair]) -> list[Hit]:
+        """Each hit scored by its pair, best first. With the reranker down, unscored and as given."""
+        if fresh := [pair for pair in dict.fromkeys(pairs) if pair not in self._scoring]:
+            self._scoring |= dict.fromkeys(fresh, asyncio.create_task(self._score(fresh)))
         scored = []
-        for query, hit in candidates:
-            task, position = self._scoring[query, hit.chunk.id]
-            if (scores := await asyncio.shield(task)) is None:
-                return [hit for _, hit in candidates]
-            scored.append(replace(hit, score=scores[position]))
+        for hit, pair in zip(hits, pairs, strict=True):
+            if (scores := await asyncio.shield(self._scoring[pair])) is None:
+                return list(hits)
+            scored.append(replace(hit, score=scores[pair]))
         return sorted(scored, key=lambda hit: (-(hit.score or 0), hit.chunk.place))
 
-    async def _once(self, key: Hashable, work: Callable[[], Coroutine[Any, Any, Result]]) -> Result:
-        if key not in self._shared:
-            self._shared[key] = asyncio.create_task(work())
-        result: Result = await asyncio.shield(self._shared[key])
-        return result
-
-    async def _hybrid(self, query: str, selection: Selection) -> list[Chunk]:
+    async def _both(self, query: str, selection: Selection) -> tuple[list[Chunk], list[Chunk]]:
         limit = self.settings.hits_per_retriever
 
         async def by_keyword() -> list[Chunk]:
@@ -101,8 +122,7 @@ class Retriever:
         keyword, nearest = await asyncio.gather(by_keyword(), self.nearest(query, limit, selection))
         chunks = {chunk.id: chunk for chunk in keyword}
         chunks |= {chunk.id: chunk for chunk in await self.current([id for id in nearest if id not in chunks])}
-        scores = fuse([[chunk.id for chunk in keyword], [id for id in nearest if id in chunks]])
-        return sorted(chunks.values(), key=lambda chunk: (-scores[chunk.id], chunk.place))
+        return keyword, [chunks[id] for id in nearest if id in chunks]
 
     async def _nearest(self, query: str, limit: int, selection: Selection) -> list[str]:
         if Degradation.DENSE_UNAVAILABLE in self.monitor.degraded:
@@ -115,15 +135,21 @@ class Retriever:
             self.monitor.degrade(Degradation.DENSE_UNAVAILABLE)
             return []
 
-    async def _score(self, pairs: list[tuple[str, str]]) -> list[float] | None:
+    async def _score(self, pairs: list[Pair]) -> dict[Pair, float] | None:
+        cache, tenant = self._backends.scores, self.scope.caller.tenant
+        scores = {pair: score for pair in pairs if (score := cache.get(tenant, pair)) is not None}
+        if not (unknown := [pair for pair in pairs if pair not in scores]):
+            return scores
         if Degradation.RERANKER_UNAVAILABLE in self.monitor.degraded:
             return None
         try:
             with self.monitor.timing("rerank"):
-                scores = await self._backends.reranker.score(pairs)
+                scored = dict(zip(unknown, await self._backends.reranker.score(unknown), strict=True))
         except Unavailable as error:
             logger.warning("Going on without reranking: %s", error)
             self.monitor.degrade(Degradation.RERANKER_UNAVAILABLE)
             return None
-        self.monitor.usage.reranked_pairs += len(pairs)
-        return scores
+        self.monitor.usage.reranked_pairs += len(unknown)
+        for pair, score in scored.items():
+            cache.put(tenant, pair, score)
+        return scores | scored

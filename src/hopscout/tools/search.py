@@ -1,49 +1,34 @@
-"""search_corpus: a hybrid search or a search behind leads, then a rerank."""
+"""search_corpus: a hybrid search and a rerank; for scout, a search behind leads, and a cascade."""
 
 from hopscout.calls import SearchCorpus
-from hopscout.records import Selection
-from hopscout.rollout import Hit, Lead
+from hopscout.records import Chunk, Selection
+from hopscout.rollout import Hit
+from hopscout.tools.candidates import behind_leads, for_question, weigh
+from hopscout.tools.cascade import cascade
 from hopscout.tools.offer import Offer
 from hopscout.tools.retriever import Retriever
 
-RARE_HOLDERS = 8  # a phrase in more chunks than this leads nowhere in particular
-_TITLE_HEAD_START = 4  # places, in the order in which candidates behind leads are reranked
+_SHOWN_UNSCORED = 4  # beyond the depth: they cost nothing, and a later hop may speak for them
 
 
-async def search_corpus(call: SearchCorpus, retriever: Retriever, seen: frozenset[str]) -> Offer:
+async def search_corpus(
+    call: SearchCorpus, question: str, origin: Chunk | None, retriever: Retriever, seen: frozenset[str]
+) -> Offer:
+    """`origin` is the chunk that the call names, if the policy was shown it."""
     settings = retriever.settings
     depth = min(call.rerank_depth or settings.rerank_depth, settings.rerank_depth)
-    if call.leads:
-        hits = await _behind_leads(call, retriever, depth)
-        return Offer(tuple(hits), settings.hits_shown, refer_to_seen=True)
-    chunks = await retriever.hybrid(call.query, Selection(exclude=seen))
-    hits = await retriever.rerank([(call.query, Hit(chunk)) for chunk in chunks[:depth]])
-    return Offer(tuple(hits), settings.hits_shown, only_unseen=True)
+    if not call.follow and not call.leads:
+        chunks = await retriever.hybrid(call.query, Selection(exclude=seen))
+        hits = await retriever.rerank(call.query, [Hit(chunk) for chunk in chunks[:depth]])
+        return Offer(tuple(hits), settings.hits_shown, only_unseen=True)
+    found = await candidates(call, question, origin, retriever)
+    asked = await weigh(question, retriever)
+    hits = await cascade(found, call.query, asked, depth, call.settled, retriever)
+    return Offer(tuple(hits), depth + _SHOWN_UNSCORED, refer_to_seen=True, counts=asked.counts)
 
 
-async def _behind_leads(call: SearchCorpus, retriever: Retriever, depth: int) -> list[Hit]:
-    found = await retriever.holders(call.leads, RARE_HOLDERS)
-    candidates: dict[str, Hit] = {}
-    for phrase, holders in found.items():
-        for chunks, is_title in ((holders.titled, True), (holders.chunks, False)):
-            for chunk in chunks:
-                lead, rival = Lead(phrase, holders.count, is_title), candidates.get(chunk.id)
-                if chunk.id != call.origin and (rival is None or _strength(lead) > _strength(rival.lead)):
-                    candidates[chunk.id] = Hit(chunk, lead=lead)
-    hits = list(candidates.values())
-    if len(hits) > depth:
-        nearest = await retriever.nearest(call.query, len(hits), Selection(only=frozenset(candidates)))
-        places = {chunk_id: place for place, chunk_id in enumerate(nearest)}
-        hits.sort(
-            key=lambda hit: places.get(hit.chunk.id, len(hits)) - _TITLE_HEAD_START * _strength(hit.lead)[0],
-        )
-    return await retriever.rerank([(_query_for(hit.lead, call.query), hit) for hit in hits[:depth]])
-
-
-def _strength(lead: Lead | None) -> tuple[bool, int, int]:
-    return (lead.is_title, -lead.holders, len(lead.phrase)) if lead else (False, 0, 0)
-
-
-def _query_for(lead: Lead | None, query: str) -> str:
-    """A later hop is seldom relevant to the question alone, so it is scored against its lead too."""
-    return query if lead is None or lead.phrase.casefold() in query.casefold() else f"{lead.phrase} {query}"
+async def candidates(call: SearchCorpus, question: str, origin: Chunk | None, retriever: Retriever) -> list[Hit]:
+    key = "candidates", call.query, call.leads, call.origin, call.via
+    if call.leads or call.origin:
+        return await retriever.once(key, lambda: behind_leads(call, question, origin, retriever))
+    return await retriever.once(key, lambda: for_question(call.query, retriever))

@@ -1,102 +1,99 @@
-"""scout's decisions: search, follow the leads of what it believes, prune dead ends, and stop."""
+"""scout's decisions: search, follow the passages that promise more, prune dead ends, and stop."""
+
+from collections.abc import Callable
 
 from hopscout.calls import Call, PruneChunks, SearchCorpus
-from hopscout.policies.scout.chains import Node, believe
-from hopscout.policies.scout.question import Question
+from hopscout.policies.scout.chains import Node, open_part, read_chains
+from hopscout.policies.scout.graph import Graph
+from hopscout.policies.scout.network import Judgement, judge
 from hopscout.policies.scout.strategies import STRATEGIES, Strategy
 from hopscout.records import Chunk
-from hopscout.rollout import UNRELATED_BELOW, Act, Action, Choice, Finish, View
+from hopscout.rollout import Act, Action, Choice, Finish, View
 from hopscout.text import shorten
 
-EVIDENCE_FROM = 0.5  # beliefs
-_DEAD_BELOW = 0.01
-_LONGEST_CHAIN = 4
+EVIDENCE_FROM = 0.45  # beliefs
+_BEST_IS_EVIDENCE_FROM = 0.2
+_FOLLOWED_FROM = 0.02
+_DEAD_BELOW = 0.005
+_NEVER_PRUNED = 12
 _KEPT_UNDER_PRESSURE = 6
-_LEADS_IN_A_QUERY = 4
 
 
-def decide(view: View) -> Action:
-    question, strategy = Question(view.task.question), STRATEGIES[view.task.variant % len(STRATEGIES)]
+def decide(view: View, judged: Callable[[Graph], Judgement] = judge) -> Action:
+    question, strategy = view.task.question, STRATEGIES[view.task.variant % len(STRATEGIES)]
     if not view.turns:
-        return Act(_opening(question, strategy), "Search for the question, and for what it names.")
-    nodes = believe(view, question)
-    parents = _worth_following(nodes, view, question, strategy)
+        opening = SearchCorpus(query=question, follow=True, rerank_depth=strategy.opening_depth)
+        return Act((opening,), "Search for the question, and for what it names.")
+    graph = Graph(view)
+    nodes = read_chains(graph, judged(graph))
+    parents = _worth_following(nodes, view, strategy)
     dead_ends = _dead_ends(nodes, view)
     prune = (PruneChunks(chunk_ids=dead_ends),) if dead_ends else ()
     if not parents or (view.pressure == "hard" and not prune):
         return _finish(nodes)
     if view.pressure == "hard":
         return Act(prune, "Make room in the context.")
-    follows = [call for parent in parents for call in _follow(parent, question, strategy, parent is parents[0])]
+    settled = tuple(node.chunk.id for node in nodes if node.followed or node in parents)
+    follows: list[Call] = [
+        SearchCorpus(
+            query=open_part(question, graph.asked, parent),
+            origin=parent.chunk.id,
+            follow=True,
+            via=parent.way_in,
+            settled=settled,
+            rerank_depth=strategy.lead_depth,
+        )
+        for parent in parents
+    ]
     return Act((*follows, *prune), f"Follow the leads in {', '.join(_label(node.chunk) for node in parents)}.")
 
 
 def conclude(view: View) -> Finish:
-    return _finish(believe(view, Question(view.task.question)))
+    graph = Graph(view)
+    return _finish(read_chains(graph, judge(graph)))
 
 
-def _opening(question: Question, strategy: Strategy) -> tuple[Call, ...]:
-    calls = [SearchCorpus(query=question.text, rerank_depth=strategy.opening_depth)]
-    if question.names:
-        calls.append(SearchCorpus(query=question.text, leads=question.names, rerank_depth=strategy.named_depth))
-    return tuple(calls)
-
-
-def _worth_following(nodes: list[Node], view: View, question: Question, strategy: Strategy) -> list[Node]:
-    searched = sum(any(isinstance(call, SearchCorpus) for call in turn.act.calls) for turn in view.turns)
-    if searched > strategy.follow_turns or _is_unrelated(nodes):
+def _worth_following(nodes: list[Node], view: View, strategy: Strategy) -> list[Node]:
+    searches = [sum(isinstance(call, SearchCorpus) for call in turn.act.calls) for turn in view.turns[1:]]
+    if sum(map(bool, searches)) >= strategy.follow_turns:
         return []
-    followed = {call.origin for call, _ in view.steps() if isinstance(call, SearchCorpus)}
     promising = [
         node
         for node in nodes
-        if node.belief >= strategy.follow_from
-        and node.chunk.id not in followed
-        and len(node.chain) < _LONGEST_CHAIN
-        and question.leads_in(node.chain, node.lead)
+        if not node.followed and node.belief >= _FOLLOWED_FROM and node.promise >= strategy.follow_from
     ]
-    return promising[: strategy.passages_a_turn]
-
-
-def _follow(parent: Node, question: Question, strategy: Strategy, is_best: bool) -> list[Call]:
-    origin, leads = parent.chunk.id, question.leads_in(parent.chain, parent.lead)
-    open_part = question.open_part(parent.chain)
-    calls: list[Call] = [SearchCorpus(query=open_part, leads=leads, origin=origin, rerank_depth=strategy.lead_depth)]
-    if is_best and strategy.search_with_leads:
-        query = f"{', '.join(leads[:_LEADS_IN_A_QUERY])}: {open_part}"
-        calls.append(SearchCorpus(query=query, origin=origin, rerank_depth=strategy.search_with_leads))
-    if is_best and strategy.search_open_part:
-        calls.append(SearchCorpus(query=open_part, origin=origin, rerank_depth=strategy.search_open_part))
-    return calls
+    promising.sort(key=lambda node: -node.promise)
+    return promising[: min(strategy.passages_a_turn, strategy.most_followed - sum(searches))]
 
 
 def _dead_ends(nodes: list[Node], view: View) -> tuple[str, ...]:
-    living = [node for node in nodes if node.belief >= _DEAD_BELOW]
+    living = [node for place, node in enumerate(nodes) if place < _NEVER_PRUNED or node.belief >= _DEAD_BELOW]
     if view.pressure != "none":
         living = living[:_KEPT_UNDER_PRESSURE]
-    needed = {chunk.id for node in living for chunk in node.chain}
-    in_view = dict.fromkeys(hit.chunk.id for _, observation in view.steps() for hit in observation.hits)
-    return tuple(chunk_id for chunk_id in in_view if chunk_id not in needed)
-
-
-def _is_unrelated(nodes: list[Node]) -> bool:
-    """Beliefs only compare passages. This asks whether even the best has anything to do with the question."""
-    return all(node.score < UNRELATED_BELOW and not node.named for node in nodes)
+    else:
+        living += [node for node in nodes if node.followed]
+    needed = {link.chunk.id for node in living for link in node.chain}
+    return tuple(node.chunk.id for node in nodes if node.chunk.id not in needed)
 
 
 def _finish(nodes: list[Node]) -> Finish:
+    count = sum(node.belief >= (EVIDENCE_FROM if place else _BEST_IS_EVIDENCE_FROM) for place, node in enumerate(nodes))
+    # A list is filled with other documents before more of the same.
+    documents = [(node.chunk.generation, node.chunk.doc_id) for node in nodes]
+    rest = sorted(range(count, len(nodes)), key=lambda place: documents.index(documents[place]) < place)
     choices = [Choice(node.chunk.id, _justify(node), node.belief) for node in nodes]
-    count = 0 if _is_unrelated(nodes) else sum(node.belief >= EVIDENCE_FROM for node in nodes)
-    return Finish(tuple(choices[:count]), tuple(choices[count:]))
+    return Finish(tuple(choices[:count]), tuple(choices[place] for place in rest))
 
 
 def _justify(node: Node) -> str:
+    if node.is_named:
+        return f"The question names this {'section' if node.chunk.section else 'document'}."
+    if node.parent and node.parent.chunk.version == node.chunk.version:
+        return "Another passage of this document led here."
     if node.parent and node.lead:
         titled = "is a heading here" if node.chunk.section else "is this document's title"
         how = titled if node.lead.is_title else "appears here too"
         return f"{_label(node.parent.chunk)} mentions “{node.lead.phrase}”, which {how}."
-    if node.named:
-        return f"The question names this {'section' if node.chunk.section else 'document'}."
     return "Found by searching for the question."
 
 

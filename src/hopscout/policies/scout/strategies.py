@@ -5,19 +5,17 @@ from dataclasses import dataclass
 
 @dataclass(frozen=True)
 class Strategy:
-    opening_depth: int = 16  # candidates reranked for the question
-    named_depth: int = 6  # and for the names in it
-    lead_depth: int = 8  # and behind each passage that is followed
+    opening_depth: int = 12  # candidates reranked for the question
+    lead_depth: int = 6  # and behind each passage that is followed
     passages_a_turn: int = 3
-    follow_from: float = 0.25  # the belief that makes a passage worth following
-    follow_turns: int = 3
-    search_with_leads: int = 0  # candidates of a plain search for the best leads, which need not be rare
-    search_open_part: int = 0  # candidates of a plain search for what the chain has not covered
+    follow_from: float = 0.15  # the promise that makes a passage worth following
+    follow_turns: int = 6
+    most_followed: int = 10
 
 
 STRATEGIES = (
     Strategy(),
-    Strategy(opening_depth=26, follow_from=0.2),
-    Strategy(search_with_leads=6, follow_turns=2),
-    Strategy(search_open_part=8, follow_turns=2),
+    Strategy(opening_depth=24),
+    Strategy(lead_depth=12),
+    Strategy(follow_from=0.05, most_followed=14),
 )

@@ -12,10 +12,8 @@ from hopscout.patterns import GRAM
 from hopscout.records import Chunk, Head
 from hopscout.scope import reader_terms
 from hopscout.text import encodable
+from hopscout.words import UNSPACED
 
-# Thai, Lao, Myanmar, Khmer, kana, Han and Hangul: spaces do not mark their words, or not reliably.
-_UNSPACED = "[\u0e00-\u0eff\u1000-\u109f\u1780-\u17ff\u3040-\u30ff\u3400-\u9fff\uac00-\ud7af\U00020000-\U0003134f]"
-_UNSPACED_CHARACTER = re.compile(_UNSPACED)
 _QUALIFIER = re.compile(r"\s*\([^()]*\)$")
 WORDS = (
     TextAnalyzerBuilder(Tokenizer.simple())
@@ -28,7 +26,7 @@ WORDS = (
 
 def searchable(text: str) -> str:
     """Folds case and width, and makes each character of an unspaced script a word."""
-    return _UNSPACED_CHARACTER.sub(r" \g<0> ", unicodedata.normalize("NFKC", encodable(text)).casefold())
+    return UNSPACED.sub(r" \g<0> ", unicodedata.normalize("NFKC", encodable(text)).casefold())
 
 
 def words(text: str) -> list[str]:
@@ -37,7 +35,7 @@ def words(text: str) -> list[str]:
 
 def unspaced_pairs(terms: Sequence[str]) -> list[tuple[str, str]]:
     """Neighbouring characters of an unspaced script are likely a word."""
-    return list(dict.fromkeys(pair for pair in pairwise(terms) if all(map(_UNSPACED_CHARACTER.fullmatch, pair))))
+    return list(dict.fromkeys(pair for pair in pairwise(terms) if all(map(UNSPACED.fullmatch, pair))))
 
 
 def grams(literal: str) -> list[str]:

@@ -1,6 +1,5 @@
 """The chunk reads of both text stores: an index proposes rows, and the heads decide which of them count."""
 
-import asyncio
 import time
 from abc import ABC, abstractmethod
 from collections.abc import Awaitable, Callable, Iterable, Mapping, Sequence
@@ -9,7 +8,7 @@ from functools import partial
 from typing import Any, Generic, Protocol, TypeVar
 
 from hopscout.patterns import Needs, compile_pattern, required_literals
-from hopscout.records import Chunk, Holders, Matches, Selection
+from hopscout.records import Chunk, Matches, Selection
 from hopscout.scope import Scope
 
 MOST_COUNTED = 5000
@@ -76,19 +75,6 @@ class CheckedReads(ABC, Generic[Row]):
     async def search(self, scope: Scope, query: str, limit: int, selection: Selection) -> list[Chunk]:
         return (await self._current(Reach(scope, selection), limit, partial(self._best, query))).rows
 
-    async def holders(self, scope: Scope, phrases: Sequence[str], limit: int) -> dict[str, Holders]:
-        async def of(phrase: str) -> Holders:
-            mentions, titled = await asyncio.gather(
-                self._current(Reach(scope), limit + 1, partial(self._holding, phrase)),
-                self._current(Reach(scope), limit, partial(self._titled, phrase)),
-            )
-            if len(mentions.rows) <= limit:
-                return Holders(len(mentions.rows), tuple(mentions.rows), tuple(titled.rows))
-            # Too many to check, so this count may include versions that await removal.
-            return Holders(mentions.total, (), tuple(titled.rows))
-
-        return dict(zip(phrases, await asyncio.gather(*map(of, phrases)), strict=True))
-
     async def counts(self, scope: Scope, phrases: Sequence[str]) -> list[int]:
         """Not checked against the heads, so a version that awaits removal still counts."""
         return [min(count, MOST_COUNTED) for count in await self._counts(phrases, Reach(scope))]
@@ -131,17 +117,18 @@ class CheckedReads(ABC, Generic[Row]):
 
     @abstractmethod
     async def _best(self, query: str, reach: Reach, most: int, /) -> Found[Row]:
-        """By BM25. The other finders keep the order of document id and offset."""
+        """By BM25."""
 
     @abstractmethod
-    async def _holding(self, phrase: str, reach: Reach, most: int, /) -> Found[Row]:
-        """With the total."""
+    async def _counts(self, phrases: Sequence[str], reach: Reach, /) -> list[int]: ...
 
     @abstractmethod
-    async def _titled(self, phrase: str, reach: Reach, most: int, /) -> Found[Row]: ...
+    async def _behind(self, leads: Leads, reach: Reach, most: int, /) -> Found[Row]:
+        """By score."""
 
     @abstractmethod
-    async def _matching(self, grep: Grep, reach: Reach, most: int, /) -> Found[Row]: ...
+    async def _matching(self, grep: Grep, reach: Reach, most: int, /) -> Found[Row]:
+        """In the order of document id and offset."""
 
     @abstractmethod
     async def _named(self, scope: Scope, chunk_ids: Sequence[str], /) -> list[Row]: ...

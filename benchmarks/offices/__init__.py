@@ -1,0 +1,1 @@
+"""Made-up, model-written company records without titles, held out from training."""
