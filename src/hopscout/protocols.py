@@ -6,7 +6,7 @@ from typing import Protocol
 from hopscout.documents import DocumentInput, DocumentPatch, Outcome, Reindexed
 from hopscout.events import Event
 from hopscout.filters import Condition
-from hopscout.records import Chunk, EmbedderSpec, Generation, Head, Holders, Intent, Matches, Selection, Swap
+from hopscout.records import Chunk, EmbedderSpec, Generation, Head, Intent, Matches, Selection, Swap
 from hopscout.requests import SearchRequest
 from hopscout.results import Check, SearchResult, Source
 from hopscout.rollout import Action, Finish, Hit, Task, Turn, View
@@ -32,9 +32,6 @@ class TextStore(Protocol):
 
     async def search(self, scope: Scope, query: str, limit: int, selection: Selection) -> list[Chunk]:
         """Best first by BM25."""
-
-    async def holders(self, scope: Scope, phrases: Sequence[str], limit: int) -> dict[str, Holders]:
-        """For each phrase, its holders if they are at most `limit`, and up to `limit` titled chunks."""
 
     async def counts(self, scope: Scope, phrases: Sequence[str]) -> list[int]:
         """How many chunks hold each phrase, up to a few thousand. Every chunk holds the empty one."""

@@ -204,15 +204,6 @@ class Selection:
 
 
 @dataclass(frozen=True)
-class Holders:
-    """The chunks in scope that hold a phrase. `chunks` is empty when they are too many to list."""
-
-    count: int
-    chunks: tuple[Chunk, ...]
-    titled: tuple[Chunk, ...]  # from documents whose title is the phrase
-
-
-@dataclass(frozen=True)
 class Matches:
     chunks: tuple[Chunk, ...]
     more: bool  # the limit cut the list

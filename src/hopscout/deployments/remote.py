@@ -22,7 +22,7 @@ from hopscout.errors import Overloaded, Unavailable
 
 # Calls that change nothing, so that a second replica may be asked when the first dies.
 _READS = frozenset(
-    "search stream examine decide score generations holders grep chunks heads list_heads count_documents "
+    "search stream examine decide score generations grep chunks heads list_heads count_documents "
     "intents nearest vectors counts holding tombstones list_tombstones".split()
 )
 _RETRIES = 2

@@ -24,8 +24,6 @@ from hopscout.stores.text.tantivy_index import (
     both,
     leads_query,
     literals_query,
-    phrase_query,
-    title_query,
     words_query,
 )
 from hopscout.stores.threads import in_thread
@@ -146,18 +144,6 @@ class EmbeddedTextStore(CheckedReads[Row]):
     def _counts(self, phrases: Sequence[str], reach: Reach) -> list[int]:
         each = [index.counts(phrases, reach) for index, _ in self._targets(reach)]
         return [sum(counts[at] for counts in each) for at in range(len(phrases))]
-
-    @in_thread
-    def _holding(self, phrase: str, reach: Reach, most: int) -> Found[Row]:
-        targets, query = self._targets(reach), phrase_query(phrase)
-        rows = list(islice(_in_order(targets, query, most + 1), most))
-        if len(rows) < most:
-            return Found(rows, len(rows))
-        return Found(rows, sum(index.count(both(query, visible)) for index, visible in targets))
-
-    @in_thread
-    def _titled(self, phrase: str, reach: Reach, most: int) -> Found[Row]:
-        return Found(list(islice(_in_order(self._targets(reach), title_query(phrase), most + 1), most)))
 
     @in_thread
     def _matching(self, grep: Grep, reach: Reach, most: int) -> Found[Row]:

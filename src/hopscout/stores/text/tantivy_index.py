@@ -104,10 +104,6 @@ class ChunkIndex:
                 break
         return [self._row(searcher, address, score) for score, address in hits]
 
-    def count(self, query: Query) -> int:
-        result: Any = self._index.searcher().search(query, 1, count=True)
-        return int(result.count)
-
     def counts(self, phrases: Sequence[str], reach: Reach) -> list[int]:
         """The empty phrase counts every chunk."""
         searcher, visible = self._index.searcher(), self.visible(reach)
@@ -186,10 +182,6 @@ def phrase_query(phrase: str) -> Query:
     if len(terms) > 1:
         return Query.phrase_query(_SCHEMA, "words", list(terms))
     return Query.term_query(_SCHEMA, "words", terms[0], "freq") if terms else Query.empty_query()
-
-
-def title_query(phrase: str) -> Query:
-    return Query.term_query(_SCHEMA, "names", name_key(phrase), "basic")
 
 
 def leads_query(leads: Leads) -> Query:

@@ -62,10 +62,6 @@ def phrase_query(phrase: str) -> Json:
     return {"match_phrase": {"words": " ".join(terms)}} if terms else _NOTHING
 
 
-def title_query(phrase: str) -> Json:
-    return {"term": {"names": name_key(phrase)}}
-
-
 def leads_query(leads: Leads, room: int) -> Json:
     heaviest = sorted(leads.phrases, key=lambda phrase: -leads.phrases[phrase])[: room // 2]
     ways: list[Json] = [{"bool": {"must": phrase_query(phrase), "boost": leads.phrases[phrase]}} for phrase in heaviest]

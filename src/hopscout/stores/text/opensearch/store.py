@@ -145,14 +145,6 @@ class OpenSearchTextStore(CheckedReads[Chunk]):
 
         return await asyncio.gather(*map(count, phrases))
 
-    async def _holding(self, phrase: str, reach: Reach, most: int) -> Found[Chunk]:
-        return await self._find(
-            reach, queries.phrase_query(phrase), most, {"sort": ["place"], "track_total_hits": True}
-        )
-
-    async def _titled(self, phrase: str, reach: Reach, most: int) -> Found[Chunk]:
-        return await self._find(reach, queries.title_query(phrase), most, {"sort": ["place"]})
-
     async def _matching(self, grep: Grep, reach: Reach, most: int) -> Found[Chunk]:
         body = {"query": within(reach, queries.literals_query(grep.needs, queries.room(reach))), "sort": ["place"]}
         rows: list[Chunk] = []
