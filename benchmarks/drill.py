@@ -39,7 +39,8 @@ def stores(folder: Path):
         try:
             opensearch.run("start")
             urls = {"text": {"url": opensearch.url}, "vectors": {"url": f"http://127.0.0.1:{port}"}}
-            yield opensearch, Settings(data_dir=folder / "data", policy={"kind": "context1"}, **urls)
+            uncached = {"cache_entries": 0}  # the drills repeat their questions
+            yield opensearch, Settings(data_dir=folder / "data", policy={"kind": "context1"}, search=uncached, **urls)
         finally:
             opensearch.run("stop")
             qdrant.terminate()

@@ -58,7 +58,7 @@ def main() -> None:
     data_dir.mkdir(parents=True, exist_ok=True)
     command, environment = (
         [sys.executable, "-m", "hopscout", "serve", "--port", "0"],
-        {"HOPSCOUT_DATA_DIR": str(data_dir)},
+        {"HOPSCOUT_DATA_DIR": str(data_dir), "HOPSCOUT_SEARCH__CACHE_ENTRIES": "0"},  # the questions repeat
     )
     with subprocess.Popen(
         command, cwd=data_dir, env=os.environ | environment, stdout=subprocess.PIPE, text=True

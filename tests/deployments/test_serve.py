@@ -27,7 +27,11 @@ STAGES = {"gateway", "orchestrator", "policy", "bm25", "dense", "reranker", "wri
 class Server:
     def __init__(self, folder):
         self.folder = folder
-        self.environment = os.environ | {"HOPSCOUT_DATA_DIR": str(folder / "data")}
+        # With a cache, a repeated question would not notice that the reranker is dead.
+        self.environment = os.environ | {
+            "HOPSCOUT_DATA_DIR": str(folder / "data"),
+            "HOPSCOUT_SEARCH__CACHE_ENTRIES": "0",
+        }
         with SearchAgent(data_dir=folder / "data") as agent:
             agent.ingest(demo.CORPUS, "harbour")
             self.in_process = {

@@ -51,6 +51,7 @@ def service(tmp_path_factory):
     settings = {
         "data_dir": str(folder / "data"),
         "policy": {"kind": "context1"},
+        "search": {"cache_entries": 0},
         "observability": {
             "log_format": "json",
             "log_level": "info",
