@@ -1,1 +1,1 @@
-"""Made-up, model-written company records without titles, held out from training."""
+"""Made-up company records without titles, held out from training."""
