@@ -51,6 +51,7 @@ def main() -> None:
     parser.add_argument("folder", type=Path)
     parser.add_argument("--url", required=True, help="an OpenSearch server; the index is removed afterwards")
     parser.add_argument("--data-dir", required=True, type=Path, help="our own collection is kept here between runs")
+    parser.add_argument("--collection", help="one there that holds the corpus already")
     parser.add_argument("--vectors", required=True, type=Path, help="Haystack's embeddings are kept here")
     parser.add_argument("--scores", type=Path, help="the reranker's scores are kept here")
     parser.add_argument("--setups", nargs="+", choices=SETUPS, default=SETUPS)
@@ -70,7 +71,8 @@ def main() -> None:
         attached = {"opensearch": {"index": words}, "pair": {"index": words, "vectors": vectors}}
         agent = stack.enter_context(SearchAgent(settings, attached=attached | {"chroma": {"index": vectors}}))
         for setup in arguments.setups:
-            collection = index_corpus(agent, dataset, lambda report: None) if setup == "own" else setup
+            collection = setup if setup != "own" else arguments.collection
+            collection = collection or index_corpus(agent, dataset, lambda report: None)
             scores = evaluate(agent, collection, dataset.questions[: arguments.limit], "standard")
             recall[setup] = scores["recall@5"]
             print(f"{setup:<11} recall@5 {recall[setup]:.3f}, {scores['degraded']} degraded", flush=True)
