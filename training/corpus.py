@@ -43,7 +43,8 @@ def read_beir(folder: Path) -> Corpus:
         {"id": row["_id"], "title": row.get("title"), "text": row["text"], "metadata": row.get("metadata")}
         for row in read_lines(folder / "corpus.jsonl")
     ]
-    questions = [Question(row["text"], gold[row["_id"]]) for row in read_lines(folder / "queries.jsonl")]
+    rows = read_lines(folder / "queries.jsonl")
+    questions = [Question(row["text"], gold[row["_id"]], row.get("metadata", {}).get("type", "")) for row in rows]
     return Corpus(folder.name, documents, questions)
 
 

@@ -16,7 +16,7 @@ from hopscout.tools.asked import CHANNELS
 from hopscout.tools.candidates import SIGNS
 
 DEVICE = "cuda" if torch.cuda.is_available() else "cpu"
-_STATE, _EDGE, _MESSAGE, _CASCADE = 24, 20, 6, 24
+_STATE, _EDGE, _MESSAGE, _CASCADE = 32, 24, 6, 32
 _KNOWN = _STATE + 1 + len(CHANNELS)
 NETWORK_SHAPES = {
     "node": (NODE_WIDTH, _STATE),

@@ -97,6 +97,7 @@ def _agree(one: dict[str, str], other: dict[str, str]) -> bool:
 
 def generate(name: str, seed: int, cases: int, questions: int) -> Corpus:
     domain, chance = yaml.safe_load((DOMAINS / f"{name}.yaml").read_bytes()), random.Random(f"{name}{seed}")
+    domain.setdefault("staffed", seed % 8 >= 4)
     world = World(domain, chance, cases)
     documents = _documents(domain, world, chance)
     found = {}
@@ -119,7 +120,7 @@ def _documents(domain: dict, world: World, chance: random.Random) -> list[dict]:
     frames = _COMMON["frames"] if domain.get("staffed") else []
     frame = chance.choice(["{body}"] * 2 + frames) if frames else "{body}"
     if frames:
-        filler = [*chance.sample(filler, 16), *domain.get("filler", []), *_COMMON["office"]]
+        filler = [*chance.sample(filler, 20), *domain.get("filler", []), *_COMMON["office"]]
 
     def padded(sentences: list[str], most: int) -> str:
         return " ".join(
@@ -149,6 +150,14 @@ def _documents(domain: dict, world: World, chance: random.Random) -> list[dict]:
         template = chance.choice(_COMMON["people" if domain["things"][slot].startswith("person") else "things"])
         text = world.fill(template, {"it": chance.choice(world.known[slot])})
         documents.append({"id": f"{chance.randrange(16**8):08x}", "text": padded([text], padding)})
+    if frames:
+        asked = [
+            word for each in domain["questions"] for word in re.findall(r"\b[a-z]{5,}\b(?!\d?})", each["texts"][0])
+        ]
+        for name in [name for names in world.known.values() for name in names]:
+            for template in chance.sample(_COMMON["dead_ends"], chance.choice((0, 0, 1, 2))):
+                text = world.fill(frame, {"body": world.fill(template, {"it": name, "word": chance.choice(asked)})})
+                documents.append({"id": f"{chance.randrange(16**8):08x}", "text": padded([text], padding)})
     return [{**document, "text": case(document["text"])} for document in documents]
 
 

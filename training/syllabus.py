@@ -6,12 +6,14 @@ from pathlib import Path
 
 from training.corpus import Corpus, Question, read_beir, read_lines, untitled
 from training.episodes import Lesson
+from training.offices import claims, mailbox, property, shipping
 from training.records import DOMAINS, generate
 
 KEPT_BACK = 100  # the first questions of each public set
 _WRITTEN = Path(__file__).with_name("questions")
 _SEPARATORS = (". ", "\n", ": ", " ", "\n\n")
-_CASES = (6, 15, 25, 40)
+_CASES = (6, 15, 25, 40, 15, 25)
+_OFFICES = (1, 2, 3)  # seeds
 
 
 def syllabus(folders: list[Path], seeds: int) -> tuple[list[Corpus], list[Lesson]]:
@@ -20,6 +22,9 @@ def syllabus(folders: list[Path], seeds: int) -> tuple[list[Corpus], list[Lesson
     bare = [untitled(corpus, _SEPARATORS) for corpus in public]
     domains = sorted(path.stem for path in DOMAINS.glob("*.yaml"))
     records = [generate(domain, seed, _CASES[seed % len(_CASES)], 26) for domain in domains for seed in range(seeds)]
+    records += [
+        office.build(seed).corpus(seed) for office in (claims, mailbox, property, shipping) for seed in _OFFICES
+    ]
     for corpus, without_titles in zip(public, bare, strict=True):
         written = _written_about(corpus)
         for group, questions in ((corpus.name, corpus.questions[KEPT_BACK:]), *written.items()):

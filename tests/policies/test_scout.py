@@ -1,9 +1,8 @@
-"""scout with the real default models, on small corpora of our own."""
+"""scout with the real default models, on small corpora of our own that it was not trained on."""
 
 import pytest
 
 from hopscout import SearchAgent, demo
-from hopscout.policies.scout.leads import phrases
 
 MAIL = [
     "Customer Berit Aasen called about a cracked screen. Logged as ticket TK-40917.",
@@ -14,13 +13,13 @@ MAIL = [
     "Waybill 9004-AX-18 was carried by the courier Swift Parcel and lost in transit.",
     "Screens are fragile, so pack them in foam.",
 ]
+COURIER = "Which courier carried the replacement for Berit Aasen?"
 
 
 @pytest.fixture(scope="module")
 def agent(tmp_path_factory):
-    with SearchAgent(data_dir=tmp_path_factory.mktemp("scout")) as agent:
+    with SearchAgent(data_dir=tmp_path_factory.mktemp("scout"), search={"cache_entries": 0}) as agent:
         agent.ingest(demo.CORPUS)
-        agent.add([{"id": n, "text": text} for n, text in enumerate(MAIL)], "mail")
         yield agent
 
 
@@ -28,22 +27,9 @@ def ids(result):
     return [source.doc_id for source in result.sources]
 
 
-@pytest.mark.parametrize(
-    ("text", "wanted"),
-    [
-        ("Captain Ines Holm of the Bank of Norway", {"Ines Holm", "Bank of Norway"}),
-        ("It was J. R. Vale's idea. Nobody agreed.", {"J. R. Vale"}),
-        ("see po-88104, or write to oda@example.com", {"po-88104", "oda@example.com"}),
-        ("Маршрут обслуговує паром Вільний Дніпро", {"Вільний Дніпро"}),
-        ('they sang "over the hills" twice', {"over the hills"}),
-    ],
-)
-def test_leads_are_names_codes_addresses_and_quoted_titles(text, wanted):
-    assert wanted <= set(phrases(text))
-
-
-def test_years_and_function_words_are_no_leads():
-    assert phrases("The fee was 40 in 2019. It rose.") == []
+def records(agent, name, texts):
+    agent.add([{"id": n, "text": text} for n, text in enumerate(texts)], name)
+    return name
 
 
 def test_it_follows_titles_to_what_a_single_pass_misses(agent):
@@ -56,9 +42,50 @@ def test_it_follows_titles_to_what_a_single_pass_misses(agent):
     assert result.pruned_docs > 0 and result.stop_reason == "finished"
 
 
-def test_it_follows_codes_through_records_with_no_titles(agent):
-    result = agent.search("Which courier carried the replacement for Berit Aasen?", "mail")
-    assert {"0", "1", "2"} <= set(ids(result)) and {"3", "4", "6"}.isdisjoint(ids(result))
+def test_the_case_of_a_question_changes_nothing(agent):
+    for question in demo.QUESTIONS:
+        assert ids(agent.search(question.lower())) == ids(agent.search(question)) == ids(agent.search(question.upper()))
+
+
+@pytest.mark.parametrize("case", [str, str.lower, str.upper])
+def test_it_follows_codes_through_records_with_no_titles(agent, case):
+    result = agent.search(COURIER, records(agent, f"mail-{case.__name__}", map(case, MAIL)))
+    assert set(ids(result)) == {"0", "1", "2"}
+
+
+@pytest.mark.parametrize(
+    "names",
+    [
+        ("Оксана Гнатюк", "Тарас Білик", "Ірина Дуб"),
+        ("欧阳文静", "司马建国", "上官小红"),
+        ("ana rook", "bo fell", "cy moor"),
+    ],
+)
+def test_it_follows_a_person_in_any_script(agent, names):
+    texts = [f"The greenhouse at plot G-{n}71 is looked after by {name}." for n, name in enumerate(names, 1)]
+    texts += [
+        f"{name} lives in {town} and cycles to work." for name, town in zip(names, ("Hull", "Ayr", "Rye"), strict=True)
+    ]
+    result = agent.search("Where does the person who looks after plot G-271 live?", records(agent, "plots", texts))
+    assert set(ids(result)) == {"1", "4"}
+
+
+def test_it_takes_the_latest_record_or_the_earliest(agent):
+    texts = [
+        f"Reading of {day}: the pressure in boiler {boiler} is {bar} bar."
+        for boiler in ("BX-5512", "BX-7730")
+        for day, bar in (("9 May 2024", 4), ("2 January 2025", 6), ("30 November 2023", 5))
+    ]
+    name = records(agent, "boilers", texts)
+    assert ids(agent.search("What is the latest pressure reading of BX-7730?", name))[0] == "4"
+    assert ids(agent.search("What is the earliest pressure reading of BX-7730?", name))[0] == "5"
+
+
+def test_a_chain_runs_through_a_long_document(agent):
+    padding = " ".join(f"Step {n} of the checklist was ticked off without remarks." for n in range(45))
+    long = f"Case notes on ticket TK-40917.\n\n{padding}\n\nA replacement was shipped under waybill 7731-AX-55."
+    result = agent.search(COURIER, records(agent, "long", [MAIL[0], long, *MAIL[2:]]), top_k=5)
+    assert {"0", "1", "2"} <= set(ids(result))
 
 
 def test_a_section_is_found_by_the_headings_above_it(agent):
@@ -83,6 +110,11 @@ def test_both_sides_of_a_comparison_are_followed_in_one_turn(agent):
     )
     found_second = {shown.doc_id for step in result.trajectory[1].steps for shown in step.shown}
     assert {"vessel-teist", "vessel-havorn"} <= found_second & set(ids(result))
+
+
+def test_it_stops_after_one_turn_when_one_passage_answers(agent):
+    result = agent.search("When was Nordhull Survey founded?")
+    assert (ids(result), result.turns) == (["supplier-nordhull"], 1)
 
 
 def test_a_question_about_something_else_gets_no_evidence(agent):

@@ -14,6 +14,7 @@ from hopscout.text import shorten
 EVIDENCE_FROM = 0.45  # beliefs
 _BEST_IS_EVIDENCE_FROM = 0.2
 _FOLLOWED_FROM = 0.02
+_SETTING_OUT_FROM = 0.22  # a promise: most questions that one passage answers stay under it
 _DEAD_BELOW = 0.005
 _NEVER_PRUNED = 12
 _KEPT_UNDER_PRESSURE = 6
@@ -62,6 +63,8 @@ def _worth_following(nodes: list[Node], view: View, strategy: Strategy) -> list[
         for node in nodes
         if not node.followed and node.belief >= _FOLLOWED_FROM and node.promise >= strategy.follow_from
     ]
+    if not searches and all(node.promise < _SETTING_OUT_FROM for node in promising):
+        return []
     promising.sort(key=lambda node: -node.promise)
     return promising[: min(strategy.passages_a_turn, strategy.most_followed - sum(searches))]
 

@@ -86,8 +86,8 @@ QUESTIONS = [
 ]
 
 
-def build():
-    o = Office("mailbox", 23)
+def build(seed):
+    o = Office("mailbox", seed)
     cases = [
         {
             "customer": o.named("Dental|Foods|Logistics|Studios|Labs"),

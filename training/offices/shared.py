@@ -4,11 +4,12 @@ A case maps fields to values. A link such as "claim policy" is a record that tie
 separated by "|". A link that ends in "*" is written three times with different values, and the newest holds.
 """
 
-import json
 import random
 from collections import defaultdict
 from datetime import date, timedelta
-from itertools import product
+from itertools import pairwise, product
+
+from training.corpus import Corpus, Question
 
 GIVEN = "Amara Tobias Ines Kwame Priya Callum Noor Mateo Hana Declan Zofia Imran Lucía Wendell Maeve Søren".split()
 FAMILY = "Okafor Brandt Reyes Whitlock Nair Haddad Novak Tran Dunne Müller Abara Pruitt Castell Yilmaz Roe".split()
@@ -101,23 +102,15 @@ class Office:
                 starts = [cases.pop()[first] for _ in range(2 if kind == "comparison" else 1)]
                 text = options[i % len(options)].format(*starts)
                 chains = [self.walk(start, fields) for start in starts]
-                gold = [key for keys, _ in chains for key in keys]
+                gold = {key: link for keys, values in chains for key, link in zip(keys, pairwise(values), strict=True)}
                 answers = [values[-1] for _, values in chains]
                 if any(v.casefold() in text.casefold() for _, values in chains for v in values[1:]):
                     raise ValueError(f"names a link: {text}")
                 if len(gold) > 5 or len(set(answers)) < len(answers):
                     raise ValueError(f"too long or tied: {text}")
                 text = text.lower() if self.rng.random() < 0.15 else text
-                self.queries.append((text, kind or f"{len(fields)}-hop", gold))
+                self.queries.append(Question(text, gold, kind or f"{len(fields)}-hop"))
 
-    def write(self, folder):
-        folder.mkdir(parents=True, exist_ok=True)
-        corpus = [{"_id": key, "text": text} for key, text in sorted(self.texts.items())]
-        queries, qrels = [], ["query-id\tcorpus-id\tscore\n"]
-        for i, (text, kind, gold) in enumerate(self.queries):
-            queries.append({"_id": f"{self.name}-{i}", "text": text, "metadata": {"type": kind}})
-            qrels += [f"{self.name}-{i}\t{key}\t1\n" for key in gold]
-        for name, rows in (("corpus", corpus), ("queries", queries)):
-            lines = "".join(json.dumps(row, ensure_ascii=False) + "\n" for row in rows)
-            (folder / f"{name}.jsonl").write_text(lines, encoding="utf-8")
-        (folder / "qrels.tsv").write_text("".join(qrels), encoding="utf-8")
+    def corpus(self, seed):
+        documents = [{"id": key, "text": text} for key, text in sorted(self.texts.items())]
+        return Corpus(f"{self.name}-{seed}", documents, self.queries)

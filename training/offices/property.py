@@ -76,8 +76,8 @@ QUESTIONS = [
 ]
 
 
-def build():
-    o = Office("property", 37)
+def build(seed):
+    o = Office("property", seed)
     cases = [
         {
             "tenant": o.person(),

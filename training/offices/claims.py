@@ -89,8 +89,8 @@ QUESTIONS = [
 ]
 
 
-def build():
-    o = Office("claims", 11)
+def build(seed):
+    o = Office("claims", seed)
     cases = [
         {
             "insured": o.person(),

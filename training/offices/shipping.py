@@ -64,8 +64,8 @@ QUESTIONS = [
 ]
 
 
-def build():
-    o = Office("shipping", 41)
+def build(seed):
+    o = Office("shipping", seed)
     cases = [
         {
             "shipper": o.named("Timber|Textiles|Ceramics|Coffee|Metals"),

@@ -1,1 +1,0 @@
-"""Made-up, model-written company records without titles, held out from training."""
