@@ -9,7 +9,7 @@ from pathlib import Path
 @dataclass(frozen=True)
 class Question:
     text: str
-    gold: dict[str, tuple[str, ...]]  # by document: phrases, one of which a chunk must hold to count; none for any
+    gold: dict[str, tuple[str, ...]]  # by document: phrases, one of which a chunk must hold; with none, the first chunk
     kind: str = ""
     among: tuple[str, ...] = ()  # search only these documents, as in a small collection
 

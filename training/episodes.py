@@ -53,7 +53,9 @@ class Episode:
 
 def is_gold(chunk: Chunk, question: Question) -> bool:
     needles = question.gold.get(chunk.doc_id)
-    return needles is not None and (not needles or any(each.casefold() in chunk.text.casefold() for each in needles))
+    if not needles:
+        return needles is not None and chunk.ordinal == 0
+    return any(each.casefold() in chunk.text.casefold() for each in needles)
 
 
 class Explorer(Planner):
@@ -156,8 +158,6 @@ def _examples(graphs: list[Graph], question: Question) -> list[dict]:
         {
             (graph.chunks[edge.parent].id, graph.chunks[edge.child].id, is_gold(edge.hit.chunk, question))
             for edge in graph.edges
-            # Without phrases, the labels do not say whether more of the same document is needed.
-            if graph.chunks[edge.parent].doc_id != edge.hit.chunk.doc_id or question.gold.get(edge.hit.chunk.doc_id)
         }
         for graph in graphs
     ]

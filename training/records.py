@@ -1,4 +1,4 @@
-"""Made-up company records with no titles, and questions whose chains run through them.
+"""Made-up company records, most with no titles, and questions whose chains run through them.
 
 python -m training.records DOMAIN FOLDER [--seed N] [--cases N]     writes a BEIR folder
 
@@ -98,6 +98,7 @@ def _agree(one: dict[str, str], other: dict[str, str]) -> bool:
 def generate(name: str, seed: int, cases: int, questions: int) -> Corpus:
     domain, chance = yaml.safe_load((DOMAINS / f"{name}.yaml").read_bytes()), random.Random(f"{name}{seed}")
     domain.setdefault("staffed", seed % 8 >= 4)
+    domain["titled"] = seed % 8 >= 6
     world = World(domain, chance, cases)
     documents = _documents(domain, world, chance)
     found = {}
@@ -144,6 +145,9 @@ def _documents(domain: dict, world: World, chance: random.Random) -> list[dict]:
         record.doc_id = f"{chance.randrange(16**8):08x}"
         metadata = {"date": record.day.isoformat()} if dated else None
         documents.append({"id": record.doc_id, "text": padded([text], padding), "metadata": metadata})
+        if domain["titled"]:  # as a file's name or a subject would: by its kind, with its date or its subject
+            subject = record.values[domain["records"][record.kind]["about"]]
+            documents[-1]["title"] = f"{record.kind.title()} {subject if len(record.kind) % 2 else record.day}"
         bundle = documents[-1] if record.kind == bundled else bundle
     for _ in range(int(chatter * len(documents))):
         slot = chance.choice([slot for slot, names in world.known.items() if names])

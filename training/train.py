@@ -97,7 +97,7 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("folders", nargs="*", type=Path, help="BEIR folders")
     parser.add_argument("--work", required=True, type=Path, help="the indexes are kept here between runs")
-    parser.add_argument("--seeds", type=int, default=6, help="corpora of records for each domain")
+    parser.add_argument("--seeds", type=int, default=8, help="corpora of records for each domain")
     parser.add_argument("--rounds", type=int, default=4)
     parser.add_argument("--steps", type=int, default=1000)
     parser.add_argument("--members", type=int, default=4)

@@ -19,7 +19,7 @@ from hopscout.tools.retriever import Retriever
 from hopscout.words import Run, Words
 
 SIGNS = (
-    *("opening", "keyword_rank", "dense_rank", "in_keyword", "in_dense", "length", "titled", "likeness"),
+    *("opening", "keyword_rank", "dense_rank", "in_keyword", "in_dense", "length", "likeness"),
     *("same_document", "nearness", "new_codes", "new_names", "kin", "date_wish", "date_rank"),
     *(f"{kind}_{channel}" for kind in ("covers", "adds") for channel in CHANNELS),
     *LINK_SIGNS,
@@ -129,7 +129,6 @@ def _signed(
             *(4 / (4 + ranking[chunk.id]) if chunk.id in ranking else 0 for ranking in (keyword, dense)),
             *(chunk.id in ranking for ranking in (keyword, dense)),
             math.log(1 + len(passage)) / 5,
-            bool(chunk.title),
             2 * len(passage.content & source.words.content) / max(1, len(passage.content | source.words.content)),
             apart is not None,
             1 / apart if apart else 0,

@@ -1,6 +1,6 @@
 """Reads chains out of a judged graph: how each passage was reached, and what its chain leaves of the question."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from hopscout.policies.scout.graph import Graph
 from hopscout.policies.scout.network import Judgement
@@ -9,6 +9,7 @@ from hopscout.rollout import Hit, Lead
 from hopscout.tools.asked import RARE, Asked
 from hopscout.words import FUNCTION_WORDS, Words, folded
 
+_BELIEVED_FROM = 0.3
 _CREDITED_FROM = 0.1  # the flow along a lead at which it, and not the question, is how a passage was found
 
 
@@ -38,27 +39,32 @@ class Node:
 
 
 def read_chains(graph: Graph, judgement: Judgement) -> list[Node]:
-    """Most believed first. A parent was followed in an earlier turn than its child, so no chain is a loop."""
-    last = max(graph.followed.values(), default=0) + 1
-    turns = [graph.followed.get(place, last) for place in range(len(graph.chunks))]
-    ways = {}
-    for credit, edge in sorted(zip(judgement.credit, graph.edges, strict=True), key=lambda way: way[0]):
-        if turns[edge.parent] < turns[edge.child] and (credit >= _CREDITED_FROM or edge.child not in graph.direct):
-            ways[edge.child] = edge
-    nodes: dict[int, Node] = {}
-    for place in sorted(range(len(turns)), key=turns.__getitem__):
-        way = ways.get(place)
-        nodes[place] = Node(
-            graph.chunks[place],
-            graph.words[place],
-            judgement.belief[place],
-            judgement.promise[place],
-            place in graph.followed,
-            graph.direct.get(place),
-            nodes[way.parent] if way else None,
-            way.hit.lead if way else None,
+    """Most believed first. Chains grow outward from what the question found, each time by the strongest lead."""
+    loose = [
+        Node(chunk, words, belief, promise, place in graph.followed, graph.direct.get(place))
+        for place, (chunk, words, belief, promise) in enumerate(
+            zip(graph.chunks, graph.words, judgement.belief, judgement.promise, strict=True)
         )
+    ]
+    starts = sorted(range(len(loose)), key=lambda place: _claim_to_start(loose[place]), reverse=True)
+    ways = [
+        edge
+        for credit, edge in sorted(zip(judgement.credit, graph.edges, strict=True), key=lambda way: -way[0])
+        if not loose[edge.child].direct or (credit >= _CREDITED_FROM and not loose[edge.child].is_named)
+    ]
+    nodes: dict[int, Node] = {}
+    while len(nodes) < len(loose):
+        if way := next((edge for edge in ways if edge.parent in nodes and edge.child not in nodes), None):
+            nodes[way.child] = replace(loose[way.child], parent=nodes[way.parent], lead=way.hit.lead)
+        else:
+            start = next(place for place in starts if place not in nodes)
+            nodes[start] = loose[start]
     return sorted(nodes.values(), key=lambda node: (-node.belief, node.chunk.place))
+
+
+def _claim_to_start(node: Node) -> tuple[bool, bool, bool, float]:
+    """Of two believed passages that lead to each other, the one that the question points to comes first."""
+    return bool(node.direct), node.belief >= _BELIEVED_FROM, node.is_named, node.direct.prior if node.direct else 0
 
 
 def open_part(question: str, asked: Asked, node: Node) -> str:

@@ -19,7 +19,7 @@ from hopscout.words import Words
 Arrays = dict[str, Any]
 
 HIT_WIDTH = len(SIGNS) + 7  # its first columns are the reranker's: see `_described`
-NODE_WIDTH = HIT_WIDTH + 4 + len(CHANNELS) + 8
+NODE_WIDTH = HIT_WIDTH + 3 + len(CHANNELS) + 8
 RIVALRIES = 5
 _CLAUSE_WORDS = frozenset("that which who whom whose where when".split())
 _COMPARING_WORDS = frozenset("or both same either between than common each".split())
@@ -56,7 +56,7 @@ class Graph:
         held = np.array([self.asked.held_by(words) for words in self.words], np.float32)
         ends = np.eye(len(self.chunks), dtype=np.float32)
         own = [
-            (place in self.followed, chunk.ordinal > 0, math.log(1 + len(words)) / 5, bool(chunk.title))
+            (place in self.followed, chunk.ordinal > 0, math.log(1 + len(words)) / 5)
             for place, (chunk, words) in enumerate(zip(self.chunks, self.words, strict=True))
         ]
         question = np.tile(self._question(), (len(self.chunks), 1))
