@@ -17,8 +17,10 @@ from tests.standins.scripted import ScriptedPolicy, keep_everything, visible_hit
 BOTH = ["mail", "contracts"]
 QUESTION = "Which penalty applies to the supplier of the Skarvoy winch?"
 BRIDGE = {"id": "bridge", "title": "Hushed deal", "text": "The supplier of the Skarvoy winch signed Nordhull Accord."}
-CONTRACT = {"id": "target", "title": "Nordhull Accord", "text": "Late delivery: 900 crowns daily."}
+CONTRACT = {"id": "target", "title": "Nordhull Accord", "text": "Late delivery: penalty 900 crowns daily."}
 CHATTER = [{"id": f"note-{n}", "text": f"Which lunch applies to the crew of the day, {n}?"} for n in range(6)]
+# A rare word of the question would lead to the contract by itself.
+CHATTER += [{"id": f"match-{n}", "text": f"The penalty {n}."} for n in range(14)]
 
 
 class Office:

@@ -11,7 +11,7 @@ from hopscout.records import Chunk
 from hopscout.rollout import Act, Action, Choice, Finish, View
 from hopscout.text import shorten
 
-EVIDENCE_FROM = 0.45  # beliefs
+EVIDENCE_FROM = 0.4  # beliefs
 _BEST_IS_EVIDENCE_FROM = 0.2
 _FOLLOWED_FROM = 0.02
 _SETTING_OUT_FROM = 0.22  # a promise: most questions that one passage answers stay under it
@@ -34,14 +34,13 @@ def decide(view: View, judged: Callable[[Graph], Judgement] = judge) -> Action:
         return _finish(nodes)
     if view.pressure == "hard":
         return Act(prune, "Make room in the context.")
-    settled = tuple(node.chunk.id for node in nodes if node.followed or node in parents)
     follows: list[Call] = [
         SearchCorpus(
             query=open_part(question, graph.asked, parent),
             origin=parent.chunk.id,
             follow=True,
             via=parent.way_in,
-            settled=settled,
+            settled=tuple(link.chunk.id for link in parent.chain),
             rerank_depth=strategy.lead_depth,
         )
         for parent in parents
