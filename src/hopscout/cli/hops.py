@@ -109,8 +109,8 @@ def _describe(step: Step) -> tuple[str, str]:
         case SearchCorpus(leads=(), origin=None):
             return "search", call.query
         case SearchCorpus():
-            leads = call.leads or dict.fromkeys(shown.lead for shown in _promising(step) if shown.lead)
-            return "follow", _some(list(leads), _NAMES_SHOWN) or "the rest of its document"
+            best_lead = [shown.lead for shown in step.shown[:1] if shown.lead]
+            return "follow", _some([*call.leads] or best_lead, _NAMES_SHOWN) or "the rest of its document"
         case GrepCorpus():
             return "grep", call.pattern
         case ReadDocument():

@@ -32,7 +32,7 @@ def priors(weights: Weights, signs: Any, best: Any, xp: Any = np) -> Any:
 async def cascade(
     candidates: Sequence[Hit], query: str, asked: Asked, depth: int, settled: Collection[str], retriever: Retriever
 ) -> list[Hit]:
-    """Up to `depth` scored hits, best first, then the rest by their priors."""
+    """Up to `depth` scored hits, then the rest, each in the order of their priors."""
     if not candidates:
         return []
     signs = np.array([hit.signs for hit in candidates], np.float32)
@@ -54,6 +54,6 @@ async def cascade(
         named = f"{lead.text} {query}" if is_name and not lead.content <= Words(query).content else query
         return named, excerpt(retriever.words(hit.chunk), stems, EXCERPT_WORDS)
 
-    scored = await retriever.rerank_pairs(chosen, [pair(hit) for hit in chosen])
-    done = {hit.chunk.id for hit in scored}
-    return [*scored, *(hit for hit in hits if hit.chunk.id not in done)]
+    scored = {hit.chunk.id: hit for hit in await retriever.rerank_pairs(chosen, [pair(hit) for hit in chosen])}
+    # Not by score: those behind different leads answer different queries.
+    return [*(scored[hit.chunk.id] for hit in chosen), *(hit for hit in hits if hit.chunk.id not in scored)]

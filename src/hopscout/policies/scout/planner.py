@@ -80,6 +80,8 @@ def _dead_ends(nodes: list[Node], view: View) -> tuple[str, ...]:
 
 def _finish(nodes: list[Node]) -> Finish:
     count = sum(node.belief >= (EVIDENCE_FROM if place else _BEST_IS_EVIDENCE_FROM) for place, node in enumerate(nodes))
+    # Where beliefs are about equal, a chain reads best from its start.
+    nodes = [*sorted(nodes[:count], key=lambda node: (-round(node.belief, 1), len(node.chain))), *nodes[count:]]
     # A list is filled with other documents before more of the same.
     documents = [(node.chunk.generation, node.chunk.doc_id) for node in nodes]
     rest = sorted(range(count, len(nodes)), key=lambda place: documents.index(documents[place]) < place)
