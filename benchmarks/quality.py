@@ -18,7 +18,7 @@ from hopscout import SearchAgent
 from training.corpus import Corpus, Question, read_beir, read_lines, untitled
 
 GOALS = {"hotpotqa": (0.97, 0.75), "2wiki": (0.98, 0.85), "musique": (0.80, 0.55), "records": (0.95, 0.80)}
-COLUMNS = ("Recall@2", "Recall@5", "Recall@10", "Precision", "F1", "Turns", "Pairs")
+COLUMNS = ("Recall@5", "Recall@10", "Precision", "F1", "Turns", "Pairs")
 _CHUNKS_ASKED = 30  # enough for ten documents, though some have several chunks
 
 Row = dict[str, float]
@@ -43,7 +43,7 @@ class Examination:
         assert not result.degraded, result.degraded
         ranked, gold = list(dict.fromkeys(source.doc_id for source in result.sources)), set(question.gold)
         chosen = {source.doc_id for source in result.sources if source.evidence}
-        return {f"Recall@{k}": len(gold.intersection(ranked[:k])) / len(gold) for k in (2, 5, 10)} | {
+        return {f"Recall@{k}": len(gold.intersection(ranked[:k])) / len(gold) for k in (5, 10)} | {
             "Precision": len(chosen & gold) / max(1, len(chosen)),
             "F1": 2 * len(chosen & gold) / (len(chosen) + len(gold)),
             "Turns": result.turns,
