@@ -6,7 +6,16 @@ from hypothesis import HealthCheck, settings
 
 from hopscout.offline import silence_model_libraries
 
-SERVER_URLS = {store: os.environ.get(f"HOPSCOUT_{store.upper()}__URL") for store in ("text", "vectors")}
+
+def _server_url(store):
+    """Kept under a second name for xdist's workers, which start after the first has been removed."""
+    kept = f"TESTS_{store}_URL"
+    if url := os.environ.get(f"HOPSCOUT_{store}__URL"):
+        os.environ[kept] = url
+    return os.environ.get(kept)
+
+
+SERVER_URLS = {store: _server_url(store.upper()) for store in ("text", "vectors")}
 
 # At import, so that it holds for fixtures of every scope and for child processes.
 for name in [name for name in os.environ if name.startswith("HOPSCOUT_")]:
