@@ -21,7 +21,7 @@ def main():
             client.search(demo.QUESTIONS[1], "harbour")  # loads the models, which is no part of a search's time
         with chromium() as browser:
             page = browser.new_page(
-                viewport={"width": 1400, "height": 970}, device_scale_factor=1.5, reduced_motion="reduce"
+                viewport={"width": 1520, "height": 970}, device_scale_factor=1.5, reduced_motion="reduce"
             )
             page.goto(url)
             ask(page, demo.QUESTIONS[0])
