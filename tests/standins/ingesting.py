@@ -3,10 +3,12 @@
 python -m tests.standins.ingesting FOLDER     works in that empty folder
 """
 
+import asyncio
 import json
 import logging
 import os
 import sys
+import time
 from contextlib import ExitStack, contextmanager
 from pathlib import Path
 
@@ -16,6 +18,12 @@ from hopscout.jobs.cluster import private_environment
 from tests.standins.models import HashEmbedders
 
 RECORDS = 2000
+
+
+def wait_until(condition, most_s=90):
+    deadline = time.monotonic() + most_s
+    while not condition() and time.monotonic() < deadline:
+        time.sleep(0.1)
 
 
 class CountedEmbedders(HashEmbedders):
@@ -29,12 +37,25 @@ class CountedEmbedders(HashEmbedders):
         embedder = await super().get(spec)
 
         async def embed_passages(texts):
+            # This embedder is so quick that one worker could finish before the other has started.
+            self._tally.with_name(f"worker-{os.getpid()}").touch()
+            wait_until(lambda: len(list(self._tally.parent.glob("worker-*"))) > 1)
+            await self._meet_another_worker()
             with self._tally.open("a") as tally:
                 tally.write("." * len(texts))
             return [embedder.vector(text) for text in texts]
 
         embedder.embed_passages = embed_passages
         return embedder
+
+    async def _meet_another_worker(self):
+        """A real model is slow. This one would else finish the corpus while a busy machine starts the second."""
+        self._tally.with_name(f"worker-{os.getpid()}").touch()
+        for _ in range(600):
+            if len(list(self._tally.parent.glob("worker-*"))) > 1:
+                return
+            await asyncio.sleep(0.1)
+        raise TimeoutError("No second worker was given anything to embed")
 
 
 @contextmanager
@@ -50,6 +71,7 @@ def two_nodes():
         cluster.add_node(**node)
         ray.init(cluster.address, _node_ip_address="127.0.0.1", log_to_driver=False, logging_level=logging.ERROR)
         cleanup.callback(ray.shutdown)
+        wait_until(lambda: ray.available_resources().get("CPU") == 2)  # a node reports a while after it joins
         yield
 
 
