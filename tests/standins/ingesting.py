@@ -3,7 +3,6 @@
 python -m tests.standins.ingesting FOLDER     works in that empty folder
 """
 
-import asyncio
 import json
 import logging
 import os
@@ -40,22 +39,12 @@ class CountedEmbedders(HashEmbedders):
             # This embedder is so quick that one worker could finish before the other has started.
             self._tally.with_name(f"worker-{os.getpid()}").touch()
             wait_until(lambda: len(list(self._tally.parent.glob("worker-*"))) > 1)
-            await self._meet_another_worker()
             with self._tally.open("a") as tally:
                 tally.write("." * len(texts))
             return [embedder.vector(text) for text in texts]
 
         embedder.embed_passages = embed_passages
         return embedder
-
-    async def _meet_another_worker(self):
-        """A real model is slow. This one would else finish the corpus while a busy machine starts the second."""
-        self._tally.with_name(f"worker-{os.getpid()}").touch()
-        for _ in range(600):
-            if len(list(self._tally.parent.glob("worker-*"))) > 1:
-                return
-            await asyncio.sleep(0.1)
-        raise TimeoutError("No second worker was given anything to embed")
 
 
 @contextmanager

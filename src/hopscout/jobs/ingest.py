@@ -83,6 +83,8 @@ class RayReader:
         room = free.get("GPU", 0) / ingest.gpus_per_worker if ingest.gpus_per_worker else None
         workers = ingest.workers or max(1, int(free.get("CPU", 0) / ingest.cpus_per_worker if room is None else room))
         settings = self.settings.replace(embedder={"threads": ingest.cpus_per_worker})
+        # Ray would stop the idle workers as the first block arrives, and then load their models all over again.
+        dataset.context.autoscaling_config.actor_pool_util_downscaling_threshold = -1
         # Half of a worker's cores stay unreserved, or the readers that feed it would have nowhere to run.
         return dataset.map_batches(_read, batch_size=None, fn_args=[limits], num_cpus=0.4).map_batches(
             _Embedding,
