@@ -10,7 +10,7 @@ from pyarrow import fs
 from hopscout import SearchAgent, Settings
 from hopscout.errors import Overloaded, QuotaExceeded, RateLimited, Unavailable
 from hopscout.jobs.batch import journal
-from hopscout.jobs.batch.route import open_route
+from hopscout.jobs.batch.route import Route, open_route
 from hopscout.jobs.places import Place
 from hopscout.service import Service
 from tests.batch.conftest import QUESTIONS, found, read_lines, write_lines
@@ -44,6 +44,13 @@ def test_each_row_is_the_result_of_a_search_with_its_id_in_the_order_asked(batch
     record = json.loads(Path("out.jsonl.run.json").read_text())
     assert record["produced_by"]["collections"]["port"]["embedder"]["model"] == "hash"
     assert record["produced_by"]["settings"]["policy"]["kind"] == "scout" and record["rows"] == {"ok": 3}
+
+
+def test_a_last_check_that_cannot_be_made_keeps_the_output_and_warns(batch, asked, monkeypatch, caplog):
+    fail(monkeypatch, Route, "provenance", lambda *_: Unavailable("The service is down") if asked else None)
+    run = batch()
+    assert run.status == 0 and len(read_lines("out.jsonl")) == 3
+    assert "whether the settings changed while it ran is unknown" in run.err + caplog.text
 
 
 def test_a_row_brings_its_own_filter_and_principals(batch):

@@ -3,7 +3,7 @@
 import logging
 from collections import Counter
 from collections.abc import Callable, Generator
-from contextlib import closing, suppress
+from contextlib import closing
 from dataclasses import dataclass, field
 from typing import Any
 
@@ -82,10 +82,15 @@ def run_batch(batch: Batch, route: Route, on_progress: Callable[[Tally], object]
                 _collect(blocks, ledger, output, tally, on_progress)
             output.finish(ledger, tally.nodes)
         tally.problems = ledger.problems(_PROBLEMS_SHOWN)
-    with suppress(Unavailable):
+    try:
         provenance = portal.run(route.provenance(batch.collections))
-        if changes := differences(produced_by, _produced_by(asking, route, provenance)):
-            raise StorageError(f"{batch.output} is complete, but mixes results: while it ran, {'; '.join(changes[:5])}")
+    except Unavailable as error:
+        logger.warning(
+            "%s is complete, but whether the settings changed while it ran is unknown: %s", batch.output, error
+        )
+        return tally
+    if changes := differences(produced_by, _produced_by(asking, route, provenance)):
+        raise StorageError(f"{batch.output} is complete, but mixes results: while it ran, {'; '.join(changes[:5])}")
     return tally
 
 
