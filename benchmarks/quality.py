@@ -1,7 +1,8 @@
 """scout's recall and precision, as Markdown tables. Exits with 1 if a goal is missed.
 
 python -m benchmarks.records /tmp/hopscout-records
-python -m benchmarks.quality DATA /tmp/hopscout-records --data-dir /tmp/hopscout-quality
+python -m benchmarks.tangled_records /tmp/hopscout-tangled
+python -m benchmarks.quality DATA /tmp/hopscout-records /tmp/hopscout-tangled --data-dir /tmp/hopscout-quality
 
 DATA holds the BEIR folders hotpotqa, 2wiki and musique.
 """
@@ -80,24 +81,24 @@ def examine_single_hop(exam: Examination, corpus: Corpus, path: Path) -> None:
     exam.verdicts.append((f"single hop, median turns: {(turns := median(row['Turns'] for row in rows))}", turns == 1))
 
 
-def examine_records(exam: Examination, records: list[Corpus], strangers: list[Question]) -> None:
-    by_kind = defaultdict(list)
+def examine_records(exam: Examination, folder: Path, strangers: list[Question]) -> None:
+    name, records, by_kind = folder.name, list(map(read_beir, sorted(folder.iterdir()))), defaultdict(list)
     for corpus in records:
         for question, row in zip(corpus.questions, exam.ask(corpus, corpus.questions), strict=True):
             by_kind[question.kind].append(row)
-    means = shown("records", [row for rows in by_kind.values() for row in rows])
+    means = shown(name, [row for rows in by_kind.values() for row in rows])
     for kind, rows in sorted(by_kind.items()):
-        shown(f"records, {kind}", rows)
-    exam.expect("records recall@5", means["Recall@5"], GOALS["records"][0])
-    exam.expect("records F1", means["F1"], GOALS["records"][1])
+        shown(f"{name}, {kind}", rows)
+    exam.expect(f"{name} recall@5", means["Recall@5"], GOALS["records"][0])
+    exam.expect(f"{name} F1", means["F1"], GOALS["records"][1])
     rows = [row for at, corpus in enumerate(records) for row in exam.ask(corpus, strangers[at :: len(records)])]
-    exam.expect("2wiki's questions with no evidence in the records", fmean(row["Empty"] for row in rows), 0.9)
+    exam.expect(f"2wiki's questions with no evidence in {name}", fmean(row["Empty"] for row in rows), 0.9)
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("data", type=Path)
-    parser.add_argument("records", type=Path)
+    parser.add_argument("records", type=Path, nargs="+", help="folders of BEIR folders")
     parser.add_argument("--data-dir", required=True, type=Path, help="the indexes are kept here between runs")
     parser.add_argument("--limit", type=int, default=100)
     parser.add_argument("--also", nargs="*", default=["fast"], help="other efforts to run on the public sets")
@@ -109,7 +110,8 @@ def main() -> None:
     print(f"| Questions | n | {' | '.join(COLUMNS)} |\n|{'---|' * (len(COLUMNS) + 2)}")
     with SearchAgent(data_dir=arguments.data_dir) as agent:
         exam = Examination(agent)
-        examine_records(exam, list(map(read_beir, sorted(arguments.records.iterdir()))), public["2wiki"].questions)
+        for folder in arguments.records:
+            examine_records(exam, folder, public["2wiki"].questions)
         examine_single_hop(exam, public["musique"], arguments.data / "musique/single-hop.jsonl")
         for corpus in public.values():
             examine_public(exam, corpus, arguments.also)

@@ -3,6 +3,7 @@
 import datetime
 import random
 import string
+from collections.abc import Callable
 
 _GIVEN = (
     "Anna Ben Carla David Elena Farid Grace Hugo Ines Jonas Kira Liam Maya Noor Oscar Priya Quinn Rosa Sam Tara "
@@ -40,6 +41,7 @@ _SCRIPTS = {
 }
 _HAN = "王李张刘陈杨黄赵周吴徐孙马朱胡郭林何高罗", "伟芳娜敏静丽强磊军洋勇艳杰娟涛明超秀霞平刚桂英华"
 _DATE_FORMS = ("%Y-%m-%d", "%d %B %Y", "%B %d, %Y", "%d %b %Y", "%Y-%m-%d")
+_WILDCARDS = {"9": string.digits, "^": string.ascii_uppercase, "~": string.ascii_lowercase, "%": "0123456789abcdef"}
 PEOPLE_STYLES = ("common", "common", "common", "rare", "rare", "address", "han", *_SCRIPTS)
 
 
@@ -50,11 +52,17 @@ class Naming:
         self._date_form = chance.choice(_DATE_FORMS)
         self._manners: dict[str, tuple[int, str]] = {}
         self._taken: set[str] = set()
+        # In a small town, many people share a given name or a family name.
+        self._given, self._family = (chance.sample(names, chance.choice((14, 22, 36))) for names in (_GIVEN, _FAMILY))
 
-    def fresh(self, style: str, slot: str) -> str:
+    def fresh(self, style: str, slot: str, fill: Callable[[str], str] = str) -> str:
+        """`style` is one of the methods below, or else patterns."""
         manner, prefix = self._manners.setdefault(slot, (self._chance.randrange(60), self._letters(slot)))
         for attempt in range(1000):
-            name = getattr(self, f"_{style}")(manner + attempt // 200, prefix)
+            if style.isalpha():
+                name = getattr(self, f"_{style}")(manner + attempt // 200, prefix)
+            else:
+                name = fill(self._patterned(self._chance.choice(style.split("|"))))
             if name not in self._taken:
                 break
         self._taken.add(name)
@@ -65,6 +73,11 @@ class Naming:
 
     def spell(self, day: datetime.date) -> str:
         return day.strftime(self._date_form)
+
+    def _patterned(self, pattern: str) -> str:
+        pattern = pattern.replace("<Word>", self._word()).replace("<word>", self._word().lower())
+        pattern = pattern.replace("<Family>", self._chance.choice(self._family))
+        return "".join(self._chance.choice(_WILDCARDS.get(sign, sign)) for sign in pattern)
 
     def _letters(self, slot: str) -> str:
         letters = slot[:3] if self._chance.random() < 0.5 else "".join(self._chance.sample(string.ascii_lowercase, 2))
@@ -82,7 +95,7 @@ class Naming:
             return pick(_HAN[0]) + pick(_HAN[1]) + pick(_HAN[1])
         if style == "address":
             return self._address(manner, prefix)
-        return f"{pick(_GIVEN)} {pick(_FAMILY) if style == 'common' else self._word()}"
+        return f"{pick(self._given)} {pick(self._family) if style == 'common' else self._word()}"
 
     def _address(self, manner: int, prefix: str) -> str:
         given, family = self._chance.choice(_GIVEN[:40]), self._chance.choice([*_FAMILY[:20], self._word()])

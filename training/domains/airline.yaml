@@ -1,4 +1,4 @@
-# Terse operational logs, partly in upper case. logistics.yaml explains the format.
+# Terse operational logs, partly in upper case.
 staffed: true
 things: {report: code, flight: code, tail: code 0.2, captain: person 0.4, engine: code, shop: company 0.7, lessor: company 0.7}
 lists:

@@ -1,4 +1,4 @@
-# Payments, accounts and fraud cases. logistics.yaml explains the format.
+# Payments, accounts and fraud cases.
 staffed: true
 things: {case: code, holder: person, payment: code, account: code, payee: company 0.4, director: person, analyst: person 0.85}
 lists:

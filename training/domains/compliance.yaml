@@ -1,4 +1,4 @@
-# Investigations, filings and case citations. logistics.yaml explains the format.
+# Investigations, filings and case citations.
 staffed: true
 things: {alert: code, employee: person 0.1, inquiry: code, entity: company 0.4, filing: code, precedent: citation 0.6, judge: person 0.5, mailbox: address 0.7}
 lists:

@@ -1,4 +1,4 @@
-# Site diaries, permits and subcontractors. logistics.yaml explains the format.
+# Site diaries, permits and subcontractors.
 staffed: true
 things: {snag: code, foreman: person 0.1, package: code, firm: company 0.6, mailbox: address, site: name 0.7, permit: code, inspector: person 0.7}
 lists:

@@ -1,4 +1,4 @@
-# A chatty support mailbox. logistics.yaml explains the format.
+# A chatty support mailbox.
 staffed: true
 things: {ticket: code, sender: address, user: person, client: company 0.3, bug: code 0.3, developer: person 0.7, manager: person 0.8}
 lists:

@@ -1,4 +1,4 @@
-# Referrals and lab samples. logistics.yaml explains the format.
+# Referrals and lab samples.
 staffed: true
 things: {referral: code, patient: person, sample: code, run: code 0.3, lab: company 0.7, consultant: person 0.7, secretary: person}
 lists:

@@ -1,12 +1,4 @@
-# things:    slot -> style (person, address, code, citation, company, name), and the chance that a record reuses one
-#            that exists. Each case starts with a new one of the first.
-# records:   one is written for each thing that it is `about`, or one to four, with dates, if it is `revised`. All its
-#            texts hold the same things. {date}, {amount}, {n} and the `lists` are plain values, and link nothing.
-#            `times: [0, 3]` writes that many instead: such a record is a dead end, and stands in no path.
-# staffed:   true gives records a header or a signature, adds dead ends, and offers the plain value {colleague}.
-#            Left out, the seed decides.
-# questions: the slots in a text identify the first record of `path`; each later record shares a thing with the one
-#            before; `answer` is a slot of the last. {slot2} starts a second branch. `pick` chooses among revisions.
+# A shop's complaints, orders and parcels.
 things:
   ticket: code
   customer: person 0.1

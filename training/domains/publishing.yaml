@@ -1,4 +1,4 @@
-# Manuscripts, reviewers and rights. logistics.yaml explains the format.
+# Manuscripts, reviewers and rights.
 staffed: true
 things: {manuscript: code, author: person 0.1, book: name, reader: address 0.5, referee: person, deal: code, house: company 0.7}
 lists:

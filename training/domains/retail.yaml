@@ -1,4 +1,4 @@
-# Returns, SKUs, recalls and purchase orders. logistics.yaml explains the format.
+# Returns, SKUs, recalls and purchase orders.
 staffed: true
 things: {rma: code, shopper: person 0.05, mailbox: address, sku: code 0.2, recall: code, po: code, vendor: company 0.6, rep: person}
 lists:
