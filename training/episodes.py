@@ -20,13 +20,15 @@ from hopscout.policies.scout.network import Judgement, judge
 from hopscout.policies.scout.planner import decide
 from hopscout.policies.scout.policy import Planner, ScoutPolicy
 from hopscout.records import Chunk
-from hopscout.rollout import Budget, Task, View
+from hopscout.rollout import Budget, Hit, Task, View
 from hopscout.settings import Settings
 from hopscout.stores.dense import DenseSearch
 from hopscout.tools import weights
 from hopscout.tools.monitor import Monitor
 from hopscout.tools.retriever import Backends, Retriever
 from hopscout.tools.search import candidates
+from hopscout.tools.signs import table
+from hopscout.words import Words
 from training.corpus import Corpus, Question
 from training.library import Shelf
 from training.scores import RememberingReranker
@@ -134,10 +136,20 @@ class Gym:
                 origin = seen[call.origin].chunk if getattr(call, "origin", None) else None
                 if isinstance(call, SearchCorpus) and (origin is None or is_gold(origin, question)):
                     found = await candidates(call, question.text, origin, retriever)
-                    gold = [np.nan if hit.chunk.id in call.settled else is_gold(hit.chunk, question) for hit in found]
+                    gold = [np.nan if hit.chunk.id in call.settled else _label(hit, origin, question) for hit in found]
                     if found:
-                        episode.lists.append((np.array([hit.signs for hit in found], np.float16), np.array(gold)))
+                        episode.lists.append((table(found).astype(np.float16), np.array(gold)))
         return episode
+
+
+def _label(hit: Hit, origin: Chunk | None, question: Question) -> float:
+    """Gold that a chance word led to teaches nothing about leads."""
+    if not is_gold(hit.chunk, question):
+        return 0
+    links = question.gold[hit.chunk.doc_id]
+    if origin is None or not links or origin.doc_id == hit.chunk.doc_id:
+        return 1
+    return 1 if any(Words(link).content & Words(hit.lead.phrase).content for link in links) else np.nan
 
 
 def _story(rollout: Rollout, ranked: list[Ranked], question: Question) -> Iterator[str]:

@@ -10,30 +10,30 @@ import torch
 from torch.nn.functional import binary_cross_entropy_with_logits as surprise
 
 from hopscout.policies.scout import network
-from hopscout.policies.scout.graph import HIT_WIDTH, NODE_WIDTH, RIVALRIES
+from hopscout.policies.scout.graph import EDGE_WIDTH, HIT_WIDTH, NODE_WIDTH, RERANKED, RIVALRIES
 from hopscout.tools import cascade
 from hopscout.tools.asked import CHANNELS
-from hopscout.tools.candidates import SIGNS
+from hopscout.tools.signs import SIGNS
 
 DEVICE = "cuda" if torch.cuda.is_available() else "cpu"
-_STATE, _EDGE, _MESSAGE, _CASCADE = 32, 24, 6, 32
+_STATE, _EDGE, _MESSAGE, _CASCADE = 48, 32, 8, 40
 _KNOWN = _STATE + 1 + len(CHANNELS)
 NETWORK_SHAPES = {
     "node": (NODE_WIDTH, _STATE),
-    "edge": (HIT_WIDTH, _EDGE),
+    "edge": (EDGE_WIDTH, _EDGE),
     "parent": (_KNOWN, _EDGE),
     "child": (_KNOWN, _EDGE),
-    "gate": (_EDGE, 1),
+    "gate": (_EDGE, 2),
+    "role": (_STATE, 1 + network.LONGEST_CHAIN),
     "message": (_EDGE, _MESSAGE),
-    "update": (_KNOWN + len(CHANNELS) + 2 * (1 + _MESSAGE) + RIVALRIES + 2, _STATE),
-    "opinion": (_STATE, 2),
+    "update": (_KNOWN + len(CHANNELS) + 2 * (1 + _MESSAGE) + RIVALRIES + 5, _STATE),
+    "opinion": (_STATE + 1, 2),
 }
 CASCADE_SHAPES = {"hidden": (2 * len(SIGNS), _CASCADE), "out": (_CASCADE, 1)}
-_DENSE = [SIGNS.index("dense_rank"), SIGNS.index("in_dense")]
+_DENSE = [place for place, sign in enumerate(SIGNS) if "dense" in sign or "crux" in sign]
 _STAGE_DOWN = 0.04
 _BATCH = 40
 _SIZES = 6
-_RERANKED = 4  # the first columns of a hit
 
 
 def untrained(shapes: dict, members: int) -> dict[str, torch.Tensor]:
@@ -68,7 +68,7 @@ def fit_cascade(lists: list[tuple[np.ndarray, np.ndarray]], shares: list[float],
     save(_descend(untrained(CASCADE_SHAPES, 1), loss, steps, decay=0.05), cascade.WEIGHTS_FILE)
 
 
-def fit_network(graphs: list[dict], shares: list[float], steps: int, members: int, decay: float = 0.15) -> None:
+def fit_network(graphs: list[dict], shares: list[float], steps: int, members: int, decay: float = 0.3) -> None:
     # A step takes graphs of about one size, since padding would otherwise be most of the work.
     order = np.argsort([len(graph["nodes"]) + len(graph["edges"]) for graph in graphs])
     mass = np.cumsum(np.array(shares)[order])
@@ -103,9 +103,11 @@ def _disturbed(batch: dict) -> dict:
         rows = batch[name]
         rows[..., 1:2] += shift * rows[..., :1]
         rows[..., 1:3] *= scale
-        rows[..., :_RERANKED] *= up
+        rows[..., :RERANKED] *= up
+        if name == "edges":
+            rows[..., HIT_WIDTH:] *= up
         rows[..., [HIT_WIDTH - len(SIGNS) + sign for sign in _DENSE]] *= dense_up
-        rows[..., _RERANKED:] = torch.nn.functional.dropout(rows[..., _RERANKED:], 0.04)
+        rows[..., RERANKED:] = torch.nn.functional.dropout(rows[..., RERANKED:], 0.04)
     return batch
 
 

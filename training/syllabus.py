@@ -12,7 +12,7 @@ from training.records import DOMAINS, generate
 KEPT_BACK = 100  # the first questions of each public set
 _WRITTEN = Path(__file__).with_name("questions")
 _SEPARATORS = (". ", "\n", ": ", " ", "\n\n")
-_CASES = (6, 15, 25, 40, 15, 25)
+_CASES = (24, 10, 30, 20)
 _OFFICES = (1, 2, 3)  # seeds
 
 
@@ -43,6 +43,11 @@ def syllabus(folders: list[Path], seeds: int) -> tuple[list[Corpus], list[Lesson
         )
         if elsewhere.name != lesson.corpus:
             lessons.append(Lesson(elsewhere.name, Question(lesson.question.text, {}), "unanswerable"))
+    lessons += [
+        Lesson(corpus.name, _in_a_small_collection(question, corpus, chance), "small, of records")
+        for corpus in records
+        for question in corpus.questions[:2]
+    ]
     return [*public, *bare, *records], lessons
 
 
@@ -51,7 +56,7 @@ def _written_about(corpus: Corpus) -> dict[str, list[Question]]:
     groups: dict[str, list[Question]] = {}
     path = _WRITTEN / f"{corpus.name}.jsonl"
     for row in read_lines(path) if path.exists() else ():
-        group = "written, one hop" if len(row["gold"]) == 1 else "written, more hops"
+        group = "written, one hop" if len(row["gold"]) == 1 else f"written on {corpus.name}"
         groups.setdefault(group, []).append(Question(row["text"], dict.fromkeys(row["gold"], ())))
     return groups
 

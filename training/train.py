@@ -2,12 +2,13 @@
 
 python -m training.train DATA/hotpotqa DATA/2wiki DATA/musique --work /tmp/hopscout-training
 
-Each round searches every training question with the weights so far, and fits new ones to what those searches saw.
+Each round searches some of the questions with the weights so far, and fits new ones to what those searches saw.
 """
 
 import argparse
 import multiprocessing
 import os
+import random
 import statistics
 from collections import Counter
 from concurrent.futures import ProcessPoolExecutor
@@ -16,14 +17,14 @@ from pathlib import Path
 
 from hopscout.policies.scout import network
 from hopscout.tools import cascade
-from hopscout.tools.candidates import SIGNS
+from hopscout.tools.signs import SIGNS
 from training import fit
 from training.corpus import Corpus
 from training.episodes import Episode, Gym, Lesson
 from training.syllabus import syllabus
 
 _GUIDED_ROUNDS = 2
-_ROUNDS_REMEMBERED = 3
+_ROUNDS_REMEMBERED = 2
 _EVENNESS = 0.5  # an exponent: at 1, every group of questions would weigh the same
 
 _OBVIOUS = {"commonness": -3, "adds_words": 3} | dict.fromkeys(
@@ -97,10 +98,11 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("folders", nargs="*", type=Path, help="BEIR folders")
     parser.add_argument("--work", required=True, type=Path, help="the indexes are kept here between runs")
-    parser.add_argument("--seeds", type=int, default=8, help="corpora of records for each domain")
+    parser.add_argument("--seeds", type=int, default=4, help="corpora of records for each domain")
     parser.add_argument("--rounds", type=int, default=4)
-    parser.add_argument("--steps", type=int, default=1000)
-    parser.add_argument("--members", type=int, default=4)
+    parser.add_argument("--share", type=float, default=0.4, help="of the questions, drawn anew for each round")
+    parser.add_argument("--steps", type=int, default=8000)
+    parser.add_argument("--members", type=int, default=2)
     parser.add_argument("--workers", type=int, default=os.cpu_count())
     parser.add_argument("--afresh", action="store_true", help="start from no weights, as after a change of signs")
     arguments = parser.parse_args()
@@ -113,7 +115,8 @@ def main() -> None:
             start_afresh()
         for number in range(arguments.rounds):
             guided = arguments.afresh and number < _GUIDED_ROUNDS
-            played = trainer.play(lessons, boldness=1.5, guided=guided)
+            drawn = [lesson for lesson in lessons if random.random() < arguments.share]
+            played = trainer.play(drawn, boldness=1.5, guided=guided)
             report(played)
             learn([each for episodes in (*rounds, played) for each in episodes], arguments.steps, arguments.members)
             rounds = [] if guided else [*rounds, played][1 - _ROUNDS_REMEMBERED :]

@@ -65,7 +65,7 @@ class Hit:
     lead: Lead | None = None
     tokens: int = 0
     repeat: bool = False
-    signs: tuple[float, ...] = ()  # what is known of it without the reranker: see tools/candidates.py
+    signs: bytes = b""  # what is known of it without the reranker, packed for travel: see tools/signs.py
     prior: float = 0  # the logit that the signs alone give it
 
     @property

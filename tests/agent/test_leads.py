@@ -5,9 +5,11 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from hopscout.records import Chunk
+from hopscout.tools.crux import crux
 from hopscout.tools.dates import day_of
 from hopscout.tools.excerpt import excerpt
 from hopscout.tools.links import LINK_SIGNS, Source
+from hopscout.tools.marks import Marked
 from hopscout.tools.phrases import phrases, titles
 from hopscout.tools.scores import ScoreCache
 from hopscout.words import Words
@@ -17,13 +19,16 @@ def chunk(text, **metadata):
     return Chunk("generation", "id", "version", 0, 0, len(text), text, "", metadata, None)
 
 
-def lead_between(here, there, holders=lambda key: 2):
-    words = Words(here)
+def link_between(here, there, holders=lambda key: 2):
+    words = Marked(here)
     runs = phrases(words)
     source = Source(words, runs, {key: holders(key) for key in runs}, 1000, Words("a question"))
-    lead, signs = source.link(chunk(there), Words(there))
-    assert len(signs) == len(LINK_SIGNS)
-    return lead and lead.phrase
+    lead, signs = source.link(chunk(there), Marked(there))
+    return lead and lead.phrase, dict(zip(LINK_SIGNS, signs, strict=True))
+
+
+def lead_between(here, there, holders=lambda key: 2):
+    return link_between(here, there, holders)[0]
 
 
 @pytest.mark.parametrize(
@@ -36,11 +41,65 @@ def lead_between(here, there, holders=lambda key: 2):
         ("It follows 412 F.3d 118 closely.", "In 412 F.3d 118, the court", "412 F.3d 118"),
         ("паром вільний дніпро ходить", "Вільний Дніпро збудовано", "вільний дніпро"),
         ("负责人是欧阳文静。", "欧阳文静住在上海", "欧阳文静"),
+        ("We follow 282 Ver. 134 here.", "Reported at 282 ver. 134.", "282 Ver. 134"),
+        ("Ask noor.haddad@example.com", "Noor Haddad works in Leeds", "noor.haddad"),
+        ("See SO-98786.", "Order 98786 shipped", "98786"),
+        ("Parts AB1234,AB-1235,AB1236 failed", "AB-1235 is a valve", "AB-1235"),
+        ("At https://shop.example/orders/AB1234/status", "AB1234 shipped", "AB1234"),
+        ("订单号:AB-1234,请查询", "AB-1234 shipped", "AB-1234"),
+        ("Born 5 March 1887.", "Sank in 1887.", None),
         ("Sent on 12 March 2024.", "Paid on 12 March 2024.", None),
+        ("See 781 Ver. 346.", "Reported at 781 Ver. 394.", None),
+        ("Docket CV-88-5767", "CV-88-4462 is closed", None),
     ],
 )
 def test_a_lead_is_what_two_texts_share_in_any_case_or_script(here, there, lead):
     assert lead_between(here, there) == lead
+
+
+def test_codes_are_told_from_dates_and_quantities():
+    text = (
+        "On 2024-03-09T10:00:00Z and 14 March 2023, 12 to 15 of DR-741H (103 kg, 12.5kg, $12,500.00) went to "
+        "a 25-year-old in the 1990s. See [2019] EWCA Civ 12, commit c4f382a8, #12345 and oda@example.com. हिन्दी"
+    )
+    words = Marked(text)
+    codes = [words.slice(code.run) for code in words.codes]
+    assert codes == ["DR-741H", "2019] EWCA Civ 12", "c4f382a8", "12345", "oda@example.com"]
+
+
+def test_codes_of_one_series_are_closer_kin_than_codes_of_one_shape():
+    order, same, next_order, ticket, address = Marked("SO-1234 so-1234 SO-99 TK-5678 a@b.example").codes
+    assert [order.kinship(other) for other in (same, next_order, ticket, address)] == [0, 1, 0.5, 0]
+
+
+@pytest.mark.parametrize(
+    ("there", "sign"),
+    [
+        ("Rollout DPL-1001 is done. Not to be confused with DPL-2284.", "aside_there"),
+        ("Rollout DPL-1001 is done, like DPL-2284.", "kin_before_there"),
+        ("DPL-2284 was ruled out.", "dismissed_there"),
+        ("Release: DPL-2284", "labelled_there"),
+    ],
+)
+def test_a_lead_has_signs_of_how_it_is_mentioned(there, sign):
+    here = "The cause was DPL-2284."
+    assert link_between(here, there)[1][sign] > 0 == link_between(here, "DPL-2284 shipped on time.")[1][sign]
+
+
+@pytest.mark.parametrize(
+    ("question", "settled", "wanted"),
+    [
+        ("Where is the maker of the part in order 4471 based?", "4471", "where is the maker based?"),
+        ("What is the signing limit of whoever approved PR-69?", "PR-69?", "what is the signing limit"),
+        ("The mill that Ines Holm bought stands in what county?", "Ines Holm", "bought stands in what county?"),
+        ("Which is heavier by far, SN-1 or SN-2?", "SN-2?", "which is heavier by far,"),
+        ("Who employs the husband of Mrs. Smith?", "Mrs. Smith?", "who employs the husband"),
+        ("A kiln tripped. Who made TC-1? Be brief.", "TC-1?", "who made"),
+        ("Who is Ines?", "Ines?", "Who is "),
+    ],
+)
+def test_the_crux_of_a_question_is_what_its_last_hop_answers(question, settled, wanted):
+    assert crux(question, question.replace(settled, "")) == wanted
 
 
 def test_rarity_says_more_than_a_capital():
@@ -51,8 +110,9 @@ def test_rarity_says_more_than_a_capital():
 @settings(max_examples=150, derandomize=True, deadline=None)
 @given(st.text(), st.text())
 def test_any_text_gives_phrases_that_are_slices_of_it(here, there):
-    words = Words(here)
+    words = Marked(here)
     assert all(words.slice(run) in here for run in phrases(words).values())
+    assert crux(here, there) == there or set(crux(here, there).split()) <= set(here.lower().split())
     assert all(title in here for title in titles(words))
     assert (lead_between(here, there + here) or "") in here
     assert len(Words(excerpt(words, {}, 3))) <= max(3, min(32, len(words)))

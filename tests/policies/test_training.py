@@ -25,12 +25,12 @@ def test_a_round_of_training_writes_weights_of_the_shipped_shapes(tmp_path, monk
     corpus, gym = generate("logistics", seed=0, cases=3, questions=8), Gym(tmp_path)
     gym.run(gym.index(corpus))
     episodes = gym.run(gym.play([Lesson(corpus.name, question, "records") for question in corpus.questions], 1, False))
-    shipped = {module: weights.load(module.WEIGHTS_FILE)[0] for module in (network, cascade)}
+    shipped = {module: weights.load(module.WEIGHTS_FILE) for module in (network, cascade)}
     for module in shipped:
         monkeypatch.setattr(module, "WEIGHTS_FILE", tmp_path / module.WEIGHTS_FILE.name)
 
     train.learn(episodes, steps=12, members=1)
 
     for module, before in shipped.items():
-        [after] = weights.load(module.WEIGHTS_FILE)
-        assert {name: array.shape for name, array in after.items()} == {n: a.shape for n, a in before.items()}
+        after = weights.load(module.WEIGHTS_FILE)
+        assert {n: a.shape[1:] for n, a in after.items()} == {n: a.shape[1:] for n, a in before.items()}

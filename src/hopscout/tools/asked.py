@@ -8,12 +8,13 @@ from functools import cached_property
 import numpy as np
 from numpy.typing import NDArray
 
+from hopscout.tools.marks import Marked
 from hopscout.tools.phrases import phrases
 from hopscout.words import Words, stem
 
 EVERY_CHUNK = ""  # the phrase whose count is the size of the scope
 RARE = 12  # chunks
-CHANNELS = ("words", "pairs", "rare", "common")
+CHANNELS = ("words", "pairs", "rare", "common", "outer", "inner")
 _SAME_STEM = 0.7
 
 
@@ -35,7 +36,7 @@ class Asked:
     """Blind to letter case, so that a question typed in a hurry is the same question."""
 
     def __init__(self, question: str, counts: Mapping[str, int]) -> None:
-        self.words = Words(question.lower())
+        self.words = Marked(question.lower())
         self.counts = counts
         self.phrases = phrases(self.words)
         self.size = max(1, counts.get(EVERY_CHUNK, 1))
@@ -44,7 +45,10 @@ class Asked:
             for key, (first, end) in self.phrases.items()
         ]
         self.terms = [term for term in terms if term.holders]
-        self.weights = np.array([self._channels(term) for term in self.terms], np.float32).reshape(-1, len(CHANNELS))
+        rarest = min(self.terms, key=lambda term: term.holders, default=None)
+        anchor = self.phrases[rarest.key][0] if rarest else 0
+        rows = [self._channels(term, anchor) for term in self.terms]
+        self.weights = np.array(rows, np.float32).reshape(-1, len(CHANNELS))
         self.weights /= np.maximum(self.weights.sum(axis=0), 1)
         single = [term for term in terms if term.stem is not None or any(map(str.isdigit, term.key))]
         unknown = sum(self.rarity(1) for term in single if not term.holders)
@@ -58,7 +62,18 @@ class Asked:
         held = [1 if term.key in passage.spaced else _SAME_STEM * (term.kin in passage.spaced) for term in self.terms]
         return np.array(held, np.float32)
 
-    def _channels(self, term: Term) -> tuple[float, ...]:
+    def _channels(self, term: Term, anchor: int) -> tuple[float, ...]:
         rarity, is_word = self.rarity(term.holders), term.stem is not None
         is_rare = term.holders <= min(RARE, 1 + self.size // 4)
-        return rarity * is_word, rarity * (not is_word), is_rare / math.sqrt(term.holders), is_word and not is_rare
+        at = self.phrases[term.key][0]
+        # "Where is the maker of the part in order 4471 based?" asks for its last hop at its two ends,
+        # and for its first beside the name that it starts from.
+        outer = max(0.7**at, 0.4 ** (len(self.words) - at))
+        return (
+            rarity * is_word,
+            rarity * (not is_word),
+            is_rare / math.sqrt(term.holders),
+            is_word and not is_rare,
+            rarity * is_word * outer * (at != anchor),
+            rarity * is_word * 0.8 ** abs(at - anchor) * (at != anchor),
+        )

@@ -1,7 +1,6 @@
 """Spends the cross-encoder where it may change the result: a small learned model picks the candidates for it."""
 
 from collections.abc import Collection, Sequence
-from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
@@ -9,9 +8,10 @@ import numpy as np
 
 from hopscout.rollout import Hit
 from hopscout.tools.asked import Asked
-from hopscout.tools.candidates import SIGNS
+from hopscout.tools.crux import crux
 from hopscout.tools.excerpt import excerpt
 from hopscout.tools.retriever import Retriever
+from hopscout.tools.signs import SIGNS, table
 from hopscout.tools.weights import Weights, load
 from hopscout.words import Words
 
@@ -35,16 +35,16 @@ async def cascade(
     """Up to `depth` scored hits, then the rest, each in the order of their priors."""
     if not candidates:
         return []
-    signs = np.array([hit.signs for hit in candidates], np.float32)
-    guesses = np.mean([priors(member, signs, signs.max(axis=0)) for member in load(WEIGHTS_FILE)], axis=0)
-    hits = [replace(hit, prior=round(float(guess), 3)) for hit, guess in zip(candidates, guesses, strict=True)]
-    hits.sort(key=lambda hit: (-hit.prior, hit.chunk.place))
+    signs = table(candidates)
+    guesses = priors(load(WEIGHTS_FILE), signs, signs.max(axis=0)).mean(axis=0, dtype=float)
+    ranked = sorted(zip(guesses.round(3).tolist(), candidates, strict=True), key=lambda each: -each[0])
+    hits = [Hit(hit.chunk, lead=hit.lead, signs=hit.signs, prior=prior) for prior, hit in ranked]
     open_hits = [hit for hit in hits if hit.chunk.id not in settled][:depth]
     chosen = [hit for place, hit in enumerate(open_hits) if place < _ALWAYS_SCORED or hit.prior > _HOPELESS]
     wanted = {term.stem: asked.rarity(term.holders) for term in asked.terms if term.stem}
 
     def pair(hit: Hit) -> tuple[str, str]:
-        signs = dict(zip(SIGNS, hit.signs, strict=True))
+        signs = dict(zip(SIGNS, table([hit])[0].tolist(), strict=True))
         lead = Words(hit.lead.phrase if hit.lead and not signs["opening"] else "")
         stems = wanted | dict.fromkeys(lead.stems, _LEAD_WEIGHT)
         # A later hop is seldom relevant to the question alone, so it is asked about by name. A code or
@@ -52,7 +52,10 @@ async def cascade(
         looks_like_name = signs["capitals_there"] > 0.4 or signs["caseless"]
         is_name = signs["title"] or (looks_like_name and not signs["code"] and len(lead.content) <= _LONGEST_NAME)
         named = f"{lead.text} {query}" if is_name and not lead.content <= Words(query).content else query
-        return named, excerpt(retriever.words(hit.chunk), stems, EXCERPT_WORDS)
+        behind_code = signs["code"] and not signs["opening"] and not is_name
+        return crux(asked.words.text, query) if behind_code else named, excerpt(
+            retriever.words(hit.chunk), stems, EXCERPT_WORDS
+        )
 
     scored = {hit.chunk.id: hit for hit in await retriever.rerank_pairs(chosen, [pair(hit) for hit in chosen])}
     # Not by score: those behind different leads answer different queries.

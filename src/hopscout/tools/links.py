@@ -3,56 +3,57 @@
 import math
 import re
 from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import astuple, dataclass, fields
+from typing import NamedTuple
 
 from hopscout.records import Chunk
 from hopscout.rollout import Lead
-from hopscout.tools.phrases import is_code, is_date, promise
-from hopscout.words import FUNCTION_WORDS, Run, Words, folded, spaced, stem
+from hopscout.tools.marks import ADDRESS, Marked, is_of_a_date
+from hopscout.tools.mentions import Mention, mention
+from hopscout.tools.phrases import promise
+from hopscout.words import FUNCTION_WORDS, Run, Words, folded, spaced
 
 _QUALIFIER = re.compile(r"\s*\([^()]*\)$")
 _RUNS_WEIGHED = 4
+_LONGEST_LEAD = 24  # words
 _UNCOUNTED = 30  # holders, for a title made of small words
-_NEAR = 6  # words
 
 
-@dataclass(frozen=True)
-class Link:
-    """Each sign is about 0 to 1. "Here" is the text that the lead was read in, and "there" the passage."""
+class _Worth(NamedTuple):
+    """What a lead is worth wherever it leads. Each sign is about 0 to 1."""
 
-    exists: float = 0
-    commonness: float = 0
-    exclusive: float = 0  # no third chunk holds it
-    commonness_of_words: float = 0
-    share_of_scope: float = 0
-    length: float = 0
-    code: float = 0
-    number: float = 0  # a year, a date or a count
-    fragment: float = 0  # of a longer code or address
-    capitals_here: float = 0
-    capitals_there: float = 0
-    name_goes_on_here: float = 0
-    name_goes_on_there: float = 0
-    caseless: float = 0
-    title: float = 0
-    title_in_full: float = 0  # with its qualifier
-    title_share: float = 0  # how much of the passage's title stands anywhere here
-    early_here: float = 0
-    early_there: float = 0
-    opens_there: float = 0  # it is the passage's first phrase, as a title would be
-    repeated_there: float = 0
-    asked: float = 0  # the question has it already
-    way_in: float = 0  # it is the lead that led here
-    near_way_in: float = 0
-    introduced: float = 0  # a word of the question stands just before it, as "directed by" does for "director"
-    asked_around_here: float = 0
-    asked_around_there: float = 0
-    runner_up: float = 0  # the strength of the next best lead
-    leads: float = 0
+    exists: float
+    commonness: float
+    exclusive: float  # no third chunk holds it
+    commonness_of_words: float
+    share_of_scope: float
+    length: float
+    code: float
+    address: float
+    number: float  # a year, a date or a count
+    asked: float  # the question has it already
+    way_in: float  # it is the lead that led here
+    near_way_in: float
+    kin_of_way_in: float
 
 
-LINK_SIGNS = tuple(field.name for field in fields(Link))
-NO_LINK = astuple(Link())
+class _Fit(NamedTuple):
+    """How it fits one passage."""
+
+    caseless: float
+    title: float
+    title_in_full: float  # with its qualifier
+    title_share: float  # how much of the passage's title stands anywhere here
+    runner_up: float  # the strength of the next best lead
+    leads: float
+
+
+# "Here" is the text that the lead was read in, and "there" the passage.
+LINK_SIGNS = (
+    *_Worth._fields,
+    *(f"{sign}_{side}" for side in ("here", "there") for sign in Mention._fields),
+    *_Fit._fields,
+)
+NO_LINK = (0.0,) * len(LINK_SIGNS)
 
 
 class Source:
@@ -60,7 +61,7 @@ class Source:
 
     def __init__(
         self,
-        words: Words,
+        words: Marked,
         phrases: Mapping[str, Run],
         counts: Mapping[str, int],
         size: int,
@@ -74,11 +75,14 @@ class Source:
         self._question = question or Words("")
         self._counts = counts
         self._way_in = words.find(spaced(folded(via))) if via else None
+        self.code_in = words.code_at.get(self._way_in[1] - 1) if self._way_in else None
         self._phrases = {key: run for key, run in phrases.items() if counts.get(key, 0) > self._own}
         if question is not None:  # records of one day have nothing else in common
-            self._phrases = {key: run for key, run in self._phrases.items() if not is_date(words, run)}
-        self._strengths = {key: self._strength(run, counts[key]) for key, run in self._phrases.items()}
-        self._by_strength = sorted(self._phrases, key=lambda key: -self._strengths[key])
+            self._phrases = {key: run for key, run in self._phrases.items() if not words.is_date(run)}
+        self._by_strength = sorted(self._phrases, key=lambda key: -self._strength(self._phrases[key], counts[key]))
+        # Many passages share a lead.
+        self._weighed: dict[Run, tuple[int, float]] = {}
+        self._described: dict[Run, tuple[float, ...]] = {}
 
     def leads(self) -> Iterator[tuple[Run, int]]:
         """The phrases that are news, each with how many other chunks hold it."""
@@ -86,66 +90,74 @@ class Source:
             if key not in self._question.spaced:
                 yield run, self._counts[key] - self._own
 
-    def link(self, chunk: Chunk, passage: Words) -> tuple[Lead | None, tuple[float, ...]]:
+    def link(self, chunk: Chunk, passage: Marked) -> tuple[Lead | None, tuple[float, ...]]:
         shared = [key for key in self._by_strength if key in passage.spaced]
         names = {spaced(folded(form)): form == name for name in chunk.names for form in _forms(name)}
-        runs = {run for key in names if not FUNCTION_WORDS.issuperset(key.split()) and (run := self.words.find(key))}
+        runs = {run for key in names if (run := self.words.find(key)) and not FUNCTION_WORDS.issuperset(key.split())}
         titled = set(runs)
         for key in shared:
+            if len(runs) >= _RUNS_WEIGHED:
+                break
             first, end = self._phrases[key]
-            if len(runs) < _RUNS_WEIGHED and not any(first < other[1] and other[0] < end for other in runs):
+            if not any(first < other[1] and other[0] < end for other in runs):
                 runs.add(self._grown((first, end), passage))
         if not runs:
             return None, NO_LINK
-        holders = {run: self._holders(run) for run in runs}
-        worth = {run: self._strength(run, holders[run]) + 2 * (run in titled) for run in runs}
+        worth = {run: self._weigh(run)[1] + 2 * (run in titled) for run in runs}
         best, *others = sorted(runs, key=lambda run: (-worth[run], run))
-        there = passage.find(key := self.words.key(best)) or (0, 1)
+        key, text = self.words.key(best), self.words.slice(best)
         title = set(folded(chunk.title)) - FUNCTION_WORDS
-        single = [self._counts.get(spaced([word]), self._size) for word in key.split()]
-        words, text = self.words, self.words.slice(best)
-        link = Link(
-            exists=1,
-            commonness=math.log(max(1, holders[best] - self._own)) / 4,
-            exclusive=holders[best] <= self._own + 1,
-            commonness_of_words=math.log(max(1, min(single))) / 6,
-            share_of_scope=math.sqrt(min(1, holders[best] / self._size)),
-            length=math.log(self._length(best)) / 2,
-            code=is_code(words, best),
-            number=any(is_date(words, (at, at + 1)) for at in range(*best)),
-            fragment=any(each.is_glued(at) for each, run in ((words, best), (passage, there)) for at in run),
-            capitals_here=_capitals(words, best),
-            capitals_there=_capitals(passage, there),
-            name_goes_on_here=_name_goes_on(words, best),
-            name_goes_on_there=_name_goes_on(passage, there),
+        fit = _Fit(
             caseless=not passage.has_case or text.lower() == text.upper(),
             title=best in titled,
             title_in_full=names.get(key, False),
-            title_share=len(title & words.content) / len(title) if title else 0,
-            early_here=self._own * 3 / (3 + best[0]),
-            early_there=3 / (3 + there[0]),
-            opens_there=there[0] <= 1 and passage.pauses(there[1]),
-            repeated_there=min(1, math.log(max(1, passage.spaced.count(key))) / 2),
-            asked=self._asked_share(best),
-            way_in=self._overlaps_way_in(best),
-            near_way_in=12 / (12 + abs(best[0] - self._way_in[0])) if self._way_in else 0,
-            introduced=min(1, self._asked_in(words, best[0] - _NEAR, best[0])),
-            asked_around_here=min(1, self._asked_in(words, best[0] - 2 * _NEAR, best[1] + _NEAR) / 3),
-            asked_around_there=min(1, self._asked_in(passage, there[0] - 2 * _NEAR, there[1] + 2 * _NEAR) / 3),
+            title_share=len(title & self.words.content) / len(title) if title else 0,
             runner_up=max(0, 4 + worth[others[0]]) / 8 if others else 0,
             leads=math.log(1 + len(shared)) / 4,
         )
-        return Lead(text, holders[best], best in titled), tuple(map(float, vars(link).values()))
+        there = mention(passage, passage.find(key) or (0, 1), self._question.stems)
+        return Lead(text, self._weigh(best)[0], best in titled), (*self._describe(best), *there, *fit)
+
+    def _describe(self, run: Run) -> tuple[float, ...]:
+        if run not in self._described:
+            words, (holders, _) = self.words, self._weigh(run)
+            inside = words.folded[run[0] : run[1]]
+            code = next((code for code in words.codes if run[0] <= code.run[0] and code.run[1] <= run[1]), None)
+            rarest = min(self._counts.get(spaced([word]), holders if code else self._size) for word in inside)
+            worth = _Worth(
+                exists=1,
+                commonness=math.log(max(1, holders - self._own)) / 4,
+                exclusive=holders <= self._own + 1,
+                commonness_of_words=math.log(max(1, rarest)) / 6,
+                share_of_scope=math.sqrt(min(1, holders / self._size)),
+                length=math.log(self._length(run)) / 2,
+                code=code is not None,
+                address=code is not None and code.shape == ADDRESS,
+                number=code is None and any(map(is_of_a_date, inside)),
+                asked=self._asked_share(run),
+                way_in=self._overlaps_way_in(run),
+                near_way_in=12 / (12 + abs(run[0] - self._way_in[0])) if self._way_in else 0,
+                kin_of_way_in=code.kinship(self.code_in) if code and self.code_in else 0,
+            )
+            self._described[run] = (*worth, *mention(words, run, self._question.stems))
+        return self._described[run]
 
     def _grown(self, run: Run, passage: Words) -> Run:
-        """As far as the passage has it too, up to a pause, and without small words at its ends."""
+        """As far as the passage has it too, up to a pause or a code, and without small words at its ends."""
         (first, end), words = run, self.words
-        while not words.pauses(end) and words.key((first, end + 1)) in passage.spaced:
+        if first in words.code_at:
+            return run
+
+        def grows(gap: int, word: int, wider: Run) -> bool:
+            is_free = not words.pauses(gap) and word not in words.code_at and end - first < _LONGEST_LEAD
+            return is_free and words.key(wider) in passage.spaced
+
+        while grows(end, end, (first, end + 1)):
             end += 1
-        while not words.pauses(first) and words.key((first - 1, end)) in passage.spaced:
+        while grows(first, first - 1, (first - 1, end)):
             first -= 1
-        # Two records of one form share the words around a code or a name too, and those are no part of it.
-        if promise(words, run) > 1:
+        # Two records of one form share the words around a name too, and those are no part of it.
+        if (first, end) != run and promise(words, run) > 1:
             while first < run[0] and _is_plain(words, first) and not words.is_glued(first + 1):
                 first += 1
             while end > run[1] and _is_plain(words, end - 1) and not words.is_glued(end - 1):
@@ -156,10 +168,13 @@ class Source:
             end -= 1
         return first, end
 
-    def _holders(self, run: Run) -> int:
-        """No more than those of its rarest part."""
-        key = self.words.key(run)
-        return min((self._counts[part] for part in self._phrases if part in key), default=_UNCOUNTED)
+    def _weigh(self, run: Run) -> tuple[int, float]:
+        """Its holders, who are no more than those of its rarest part, and its strength."""
+        if run not in self._weighed:
+            key = self.words.key(run)
+            holders = min((self._counts[part] for part in self._phrases if part in key), default=_UNCOUNTED)
+            self._weighed[run] = holders, self._strength(run, holders)
+        return self._weighed[run]
 
     def _strength(self, run: Run, holders: int) -> float:
         looks = 2 * promise(self.words, run) + 0.5 * min(self._length(run), 3)
@@ -173,30 +188,16 @@ class Source:
         return max(1, (run[1] - run[0]) / (2 if self.words.is_unspaced(run[0]) else 1))
 
     def _asked_share(self, run: Run) -> float:
+        if run[0] in self.words.code_at:
+            return self.words.key(run) in self._question.spaced
         content = set(self.words.folded[run[0] : run[1]]) - FUNCTION_WORDS
         return len(content & self._question.content) / len(content) if content else 0
-
-    def _asked_in(self, words: Words, first: int, end: int) -> int:
-        return len(self._question.stems.intersection(map(stem, words.folded[max(0, first) : end])))
 
 
 def _forms(name: str) -> Sequence[str]:
     """Other texts may call "Terna (ferry)" just "Terna"."""
-    return _QUALIFIER.sub("", name), name
+    return (_QUALIFIER.sub("", name), name) if name.endswith(")") else (name,)
 
 
 def _is_plain(words: Words, at: int) -> bool:
     return words.folded[at].isalpha() and not words.is_capitalised(at) and not words.is_unspaced(at)
-
-
-def _capitals(words: Words, run: Run) -> float:
-    """A sentence's first word counts for half."""
-    content = [at for at in range(*run) if words.folded[at] not in FUNCTION_WORDS and words.folded[at].isalpha()]
-    capitals = sum(words.is_capitalised(at) / (1 + words.starts_sentence(at)) for at in content)
-    return capitals / len(content) if content else 0
-
-
-def _name_goes_on(words: Words, run: Run) -> bool:
-    first, end = run
-    before = not words.pauses(first) and words.is_capitalised(first - 1) and not words.starts_sentence(first - 1)
-    return before or (not words.pauses(end) and words.is_capitalised(end))

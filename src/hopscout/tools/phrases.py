@@ -1,22 +1,17 @@
 """The phrases of a text that may lead somewhere. Their rarity in scope, not a capital, says which of them do."""
 
-import re
 from collections.abc import Iterator
 
+from hopscout.tools.marks import Marked, is_of_a_date
 from hopscout.words import FUNCTION_WORDS, JOINERS, Run, Words
 
 _MOST_PHRASES = 160
 _MOST_TITLES = 400
 _LONGEST_TITLE = 8  # words
-_YEAR_OR_DAY = re.compile(r"(19|20)\d\d|\d\d?(st|nd|rd|th)?")
-_AMOUNT = re.compile(r"\d{1,3}(,\d{3})+(\.\d\d)?|\d+\.\d\d")
-_CALENDAR = frozenset(
-    "january february march april may june july august september october november december jan feb mar apr jun jul "
-    "aug sep sept oct nov dec monday tuesday wednesday thursday friday saturday sunday".split()
-)
+_SERIAL_LENGTH = 4  # digits: a number this long may be quoted without the rest of its code
 
 
-def phrases(words: Words) -> dict[str, Run]:
+def phrases(words: Marked) -> dict[str, Run]:
     """By their keys: words, pairs of words, and whole codes. If there are too many, those most like names."""
     found: dict[str, Run] = {}
     for run in sorted(_runs(words), key=lambda run: -promise(words, run)):
@@ -38,43 +33,32 @@ def titles(words: Words) -> list[str]:
     return list(dict.fromkeys(map(words.slice, runs)))[:_MOST_TITLES]
 
 
-def promise(words: Words, run: Run) -> float:
+def promise(words: Marked, run: Run) -> float:
     """A first guess, from its looks alone, that a phrase names something."""
-    if is_code(words, run):
-        return 2.0
-    if words.is_capitalised(run[0]) and words.is_capitalised(run[1] - 1):
+    first, last = run[0], run[1] - 1
+    if code := words.code_at.get(first) or words.code_at.get(last):
+        return 2.0 if first <= code.run[0] and code.run[1] <= run[1] else 1.2
+    if words.is_capitalised(first) and (words.is_capitalised(last) or words.folded[last].isdigit()):
         return 1.6
-    return 0.8 if run[1] - run[0] > 1 else 0.6
+    if last == first:
+        return 0.6
+    return 1.2 if words.is_glued(last) else 0.8  # as in "billing-api"
 
 
-def is_code(words: Words, run: Run) -> bool:
-    """An order number, a citation, a product code or a mail address. A date or a small number is not one."""
-    text = words.slice(run)
-    if text.isalpha() or is_date(words, run) or _AMOUNT.fullmatch(text) or words.gaps[run[0]] == ",":
-        return False
-    digits = sum(map(str.isdigit, text))
-    if " " in text:
-        return digits >= 3 and not any(is_date(words, (at, at + 1)) and len(words.folded[at]) > 2 for at in range(*run))
-    return "@" in text or "_" in text or digits >= 3 or (digits >= 1 and text[0].isalpha())
-
-
-def is_date(words: Words, run: Run) -> bool:
-    """Or a part of one, or a small number."""
-    return all(word in _CALENDAR or _YEAR_OR_DAY.fullmatch(word) for word in words.folded[run[0] : run[1]])
-
-
-def exits(passage: Words, known: frozenset[str]) -> tuple[int, int]:
-    """How many codes, and how many capitalised words, it has that are not known. A record with none is a dead end."""
-    fresh = {word: at for at, word in enumerate(passage.folded) if word not in known and word not in _CALENDAR}
-    codes = sum(is_code(passage, (at, at + 1)) for word, at in fresh.items() if not word.isalpha())
-    names = sum(passage.is_capitalised(at) and not passage.starts_sentence(at) for at in fresh.values())
-    return codes + passage.text.count("@"), names
-
-
-def _runs(words: Words) -> Iterator[Run]:
+def _runs(words: Marked) -> Iterator[Run]:
     last: int | None = None  # the word before, if nothing but joiners has come since
     glued_from = 0
     for at, word in enumerate(words.folded):
+        if code := words.code_at.get(at):
+            # Most of its parts are shared by every code of its kind, and would only lead astray.
+            last, glued_from = None, at + 1
+            if at == code.run[0]:
+                yield code.run
+            if words.gaps[at] == "@" and at > code.run[0]:
+                yield code.run[0], at  # a name or a handle
+            if len(word) >= _SERIAL_LENGTH and not word.isalpha() and (at == code.run[1] - 1 or not is_of_a_date(word)):
+                yield at, at + 1
+            continue
         if words.pauses(at):
             last = None
         if not words.is_glued(at):

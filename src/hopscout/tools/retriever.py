@@ -15,9 +15,9 @@ from hopscout.scope import Scope
 from hopscout.settings import SearchSettings
 from hopscout.text import titled
 from hopscout.tools.fusion import fuse
+from hopscout.tools.marks import Marked
 from hopscout.tools.monitor import Monitor
 from hopscout.tools.scores import Pair, ScoreCache
-from hopscout.words import Words
 
 logger = logging.getLogger(__name__)
 Result = TypeVar("Result")
@@ -41,7 +41,7 @@ class Retriever:
         self.scope = scope
         self._shared: dict[Hashable, asyncio.Task[Any]] = {}
         self._scoring: dict[Pair, asyncio.Task[dict[Pair, float] | None]] = {}
-        self._words: dict[str, Words] = {}
+        self._words: dict[str, Marked] = {}
 
     def close(self) -> None:
         for task in (*self._shared.values(), *self._scoring.values()):
@@ -54,9 +54,9 @@ class Retriever:
         result: Result = await asyncio.shield(self._shared[key])
         return result
 
-    def words(self, chunk: Chunk) -> Words:
+    def words(self, chunk: Chunk) -> Marked:
         if chunk.id not in self._words:
-            self._words[chunk.id] = Words(titled(chunk.heading, chunk.text))
+            self._words[chunk.id] = Marked(titled(chunk.heading, chunk.text))
         return self._words[chunk.id]
 
     async def both(self, query: str, selection: Selection) -> tuple[list[Chunk], list[Chunk]]:

@@ -9,6 +9,7 @@ from hopscout.tools.offer import Offer
 from hopscout.tools.retriever import Retriever
 
 _SHOWN_UNSCORED = 4  # beyond the depth: they cost nothing, and a later hop may speak for them
+_NOT_WORTH_SHOWING = -6.0  # a prior, in logits
 
 
 async def search_corpus(
@@ -24,6 +25,8 @@ async def search_corpus(
     found = await candidates(call, question, origin, retriever)
     asked = await weigh(question, retriever)
     hits = await cascade(found, call.query, asked, depth, call.settled, retriever)
+    if call.origin:
+        hits = [hit for hit in hits if hit.score is not None or hit.prior > _NOT_WORTH_SHOWING]
     return Offer(tuple(hits), depth + _SHOWN_UNSCORED, refer_to_seen=True, counts=asked.counts)
 
 

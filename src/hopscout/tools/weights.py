@@ -12,6 +12,7 @@ Weights = Mapping[str, Any]  # arrays by name
 
 
 @cache
-def load(path: Path) -> list[Weights]:
+def load(path: Path) -> Weights:
+    """Each array has a leading axis, along the networks."""
     members = json.loads(path.read_bytes())
-    return [{name: np.array(values, np.float32) for name, values in member.items()} for member in members]
+    return {name: np.array([np.atleast_2d(member[name]) for member in members], np.float32) for name in members[0]}

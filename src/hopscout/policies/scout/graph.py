@@ -8,21 +8,25 @@ from typing import Any
 import numpy as np
 
 from hopscout.calls import SearchCorpus
+from hopscout.policies.scout.question import QUESTION_WIDTH, form
 from hopscout.records import Chunk
-from hopscout.rollout import Hit, View
+from hopscout.rollout import Hit, View, probability
 from hopscout.text import titled
 from hopscout.tools import dates
 from hopscout.tools.asked import CHANNELS, Asked
-from hopscout.tools.candidates import SIGNS
+from hopscout.tools.signs import SIGNS, table
 from hopscout.words import Words
 
 Arrays = dict[str, Any]
 
-HIT_WIDTH = len(SIGNS) + 7  # its first columns are the reranker's: see `_described`
-NODE_WIDTH = HIT_WIDTH + 3 + len(CHANNELS) + 8
+RERANKED = 6  # columns
+_SCORED, _SCORE = 0, 1
+_COVERS = [SIGNS.index(f"covers_{channel}") for channel in CHANNELS]
+HIT_WIDTH = RERANKED + 4 + len(_COVERS) + len(SIGNS)
+NODE_WIDTH = HIT_WIDTH + 7 + len(CHANNELS) + QUESTION_WIDTH
+EDGE_WIDTH = HIT_WIDTH + 2
+_CODE = HIT_WIDTH - len(SIGNS) + SIGNS.index("code")
 RIVALRIES = 5
-_CLAUSE_WORDS = frozenset("that which who whom whose where when".split())
-_COMPARING_WORDS = frozenset("or both same either between than common each".split())
 _LOGIT = 5  # brings a logit to about the size of a sign
 
 
@@ -44,7 +48,7 @@ class Graph:
         self.edges: list[Edge] = []
         self.followed: dict[int, int] = {}  # in which turn
         self._direct_rows = np.zeros((len(chunks), HIT_WIDTH), np.float32)
-        self._edge_rows: list[list[float]] = []
+        self._edge_rows: list[Any] = []
         places = {id: place for place, id in enumerate(chunks)}
         for number, turn in enumerate(view.turns):
             for call, observation in zip(turn.act.calls, turn.observations, strict=True):
@@ -59,11 +63,13 @@ class Graph:
             (place in self.followed, chunk.ordinal > 0, math.log(1 + len(words)) / 5)
             for place, (chunk, words) in enumerate(zip(self.chunks, self.words, strict=True))
         ]
-        question = np.tile(self._question(), (len(self.chunks), 1))
+        question = np.tile(form(self.asked), (len(self.chunks), 1))
+        described: list[Any] = [self._direct_rows, own, self._reach(), held @ self.asked.weights, question]
         return {
-            "nodes": np.hstack([self._direct_rows, own, held @ self.asked.weights, question], dtype=np.float32),
+            "nodes": np.hstack(described, dtype=np.float32),
             "present": np.ones((len(self.chunks), 1), np.float32),
-            "edges": np.array(self._edge_rows, np.float32).reshape(-1, HIT_WIDTH),
+            "direct": np.array([[place in self.direct] for place in range(len(self.chunks))], np.float32),
+            "edges": self._edges(),
             "parents": ends[[edge.parent for edge in self.edges]],
             "children": ends[[edge.child for edge in self.edges]],
             "held": held,
@@ -74,26 +80,35 @@ class Graph:
     def _add(self, hits: Sequence[Hit], parent: int | None, places: dict[str, int], turn: int) -> None:
         if parent is not None:
             self.followed.setdefault(parent, turn)
-        for hit in hits:
+        for hit, row in zip(hits, _described(hits) if hits else (), strict=True):
             place = places[hit.chunk.id]
             if parent is None:
-                self.direct[place], self._direct_rows[place] = hit, _described(hit, hits)
+                self.direct[place], self._direct_rows[place] = hit, row
             else:
                 self.edges.append(Edge(parent, place, hit))
-                self._edge_rows.append(_described(hit, hits))
+                self._edge_rows.append(row)
 
-    def _question(self) -> list[float]:
-        words = self.asked.words.folded
-        return [
-            math.log(1 + len(words)) - 2,
-            min(2, sum(word in _CLAUSE_WORDS for word in words[2:])) / 2,
-            min(3, sum(word in ("of", "s") for word in words)) / 3,
-            min(4, words.count("the")) / 4,
-            not _COMPARING_WORDS.isdisjoint(words),
-            "and" in words,
-            self.asked.unknown_share,
-            math.log(self.asked.size) / 8,
-        ]
+    def _edges(self) -> Any:
+        """With each score against the best of the whole search. Those behind codes answer one query, and compare."""
+        rows = np.array(self._edge_rows, np.float32).reshape(-1, HIT_WIDTH)
+        overall = np.zeros((len(rows), EDGE_WIDTH - HIT_WIDTH), np.float32)
+        for behind_code in (0, 1):
+            if (alike := (rows[:, _SCORED] == 1) & (rows[:, _CODE] == behind_code)).any():
+                behind = rows[alike, _SCORE] - rows[alike, _SCORE].max()
+                overall[alike, behind_code] = np.exp(behind * _LOGIT)
+        return np.hstack([rows, overall])
+
+    def _reach(self) -> list[tuple[float, ...]]:
+        """For each passage, its likeliest chain from the question by the priors alone: how likely, and how long."""
+        best = {place: (probability(hit.prior), 0) for place, hit in self.direct.items()}
+        for _ in range(2):  # edges stand in the order in which they were found, so few paths need a second pass
+            for edge in self.edges:
+                chance, hops = best.get(edge.parent, (0, 0))
+                crosses = self.chunks[edge.parent].version != self.chunks[edge.child].version
+                way = chance * probability(edge.hit.prior), hops + crosses
+                best[edge.child] = max(best.get(edge.child, way), way)
+        ways = (best.get(place, (0, 0)) for place in range(len(self.chunks)))
+        return [(chance, 1 + math.log(chance + 1e-4) / _LOGIT, min(6, hops) / 3, hops == 0) for chance, hops in ways]
 
     def _rivalry(self, held: Any) -> Any:
         """For each passage and each other: how alike, whether one document, one lead, and whether outdated by it."""
@@ -120,12 +135,21 @@ class Graph:
         return np.array(kinds, np.float32) * (1 - np.eye(count, dtype=np.float32))
 
 
-def _described(hit: Hit, rivals: Sequence[Hit]) -> list[float]:
-    """The first four need the reranker."""
-    scores = [rival.score for rival in rivals if rival.score is not None]
-    reranked = [0.0] * 4
-    if hit.score is not None:
-        ahead = sum(score > hit.score for score in scores)
-        reranked = [1, hit.score / _LOGIT, (hit.score - max(scores)) / _LOGIT, 1 / (1 + ahead)]
-    behind = hit.prior - max(rival.prior for rival in rivals)
-    return [*reranked, 1, hit.prior / _LOGIT, behind / _LOGIT, *hit.signs]
+def _described(hits: Sequence[Hit]) -> Any:
+    """A row for each hit of one call. The first columns need the reranker."""
+    scores = [hit.score for hit in hits if hit.score is not None]
+    best_prior, signs = max(hit.prior for hit in hits), table(hits)
+
+    def reranked(score: float | None) -> list[float]:
+        if score is None:
+            return [0] * RERANKED
+        behind, place = score - max(scores), 1 / (1 + sum(other > score for other in scores))
+        # A later hop's scores all lie near the reranker's floor, where a small difference still tells.
+        return [1, score / _LOGIT, behind / _LOGIT, place, math.tanh(behind), math.tanh(2 * (score - min(scores)))]
+
+    rows = [
+        [*reranked(hit.score), 1, hit.prior / _LOGIT, (hit.prior - best_prior) / _LOGIT, probability(hit.prior)]
+        for hit in hits
+    ]
+    covers = signs[:, _COVERS]
+    return np.hstack([rows, covers - covers.max(axis=0), signs], dtype=np.float32)
