@@ -47,6 +47,8 @@ def lead_between(here, there, holders=lambda key: 2):
         ("Parts AB1234,AB-1235,AB1236 failed", "AB-1235 is a valve", "AB-1235"),
         ("At https://shop.example/orders/AB1234/status", "AB1234 shipped", "AB1234"),
         ("订单号:AB-1234,请查询", "AB-1234 shipped", "AB-1234"),
+        ("She sailed on the Grey Fulmar.", "Built as the Morning Fulmar.", None),
+        ("Signed by Ines Holm.", "Ask Holm about it.", "Holm"),
         ("Born 5 March 1887.", "Sank in 1887.", None),
         ("Sent on 12 March 2024.", "Paid on 12 March 2024.", None),
         ("See 781 Ver. 346.", "Reported at 781 Ver. 394.", None),

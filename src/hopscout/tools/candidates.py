@@ -84,6 +84,8 @@ async def _behind(source: Source, size: int, query: str, retriever: Retriever, i
     for run, others in source.leads():
         if others <= RARE:
             rare[words.slice(run)] = promise(words, run)
+        elif words.key(run) in source.name_parts:
+            continue
         elif others <= size // 5 and (promise(words, run) > 1 or not words.has_case or not words.slice(run).isascii()):
             common[words.slice(run)] = _COMMON_WEIGHT * promise(words, run)
     share = 2 if is_question else 1  # the retrievers have looked for a question's words already

@@ -8,7 +8,7 @@ from typing import NamedTuple
 from hopscout.records import Chunk
 from hopscout.rollout import Lead
 from hopscout.tools.marks import ADDRESS, Marked, is_of_a_date
-from hopscout.tools.mentions import Mention, mention
+from hopscout.tools.mentions import Mention, mention, name_goes_on
 from hopscout.tools.phrases import promise
 from hopscout.words import FUNCTION_WORDS, Run, Words, folded, spaced
 
@@ -80,6 +80,9 @@ class Source:
         if question is not None:  # records of one day have nothing else in common
             self._phrases = {key: run for key, run in self._phrases.items() if not words.is_date(run)}
         self._by_strength = sorted(self._phrases, key=lambda key: -self._strength(self._phrases[key], counts[key]))
+        # Where "Ines Holm" leads somewhere, "Ines" alone would lead mostly to namesakes.
+        names = (key for key, run in self._phrases.items() if run[1] - run[0] == 2 and _is_name(words, run))
+        self.name_parts = {spaced([word]) for key in names for word in key.split()}
         # Many passages share a lead.
         self._weighed: dict[Run, tuple[int, float]] = {}
         self._described: dict[Run, tuple[float, ...]] = {}
@@ -91,7 +94,7 @@ class Source:
                 yield run, self._counts[key] - self._own
 
     def link(self, chunk: Chunk, passage: Marked) -> tuple[Lead | None, tuple[float, ...]]:
-        shared = [key for key in self._by_strength if key in passage.spaced]
+        shared = [key for key in self._by_strength if key in passage.spaced and not self._is_namesake(key, passage)]
         names = {spaced(folded(form)): form == name for name in chunk.names for form in _forms(name)}
         runs = {run for key in names if (run := self.words.find(key)) and not FUNCTION_WORDS.issuperset(key.split())}
         titled = set(runs)
@@ -117,6 +120,9 @@ class Source:
         )
         there = mention(passage, passage.find(key) or (0, 1), self._question.stems)
         return Lead(text, self._weigh(best)[0], best in titled), (*self._describe(best), *there, *fit)
+
+    def _is_namesake(self, key: str, passage: Marked) -> bool:
+        return key in self.name_parts and (run := passage.find(key)) is not None and name_goes_on(passage, run)
 
     def _describe(self, run: Run) -> tuple[float, ...]:
         if run not in self._described:
@@ -197,6 +203,10 @@ class Source:
 def _forms(name: str) -> Sequence[str]:
     """Other texts may call "Terna (ferry)" just "Terna"."""
     return (_QUALIFIER.sub("", name), name) if name.endswith(")") else (name,)
+
+
+def _is_name(words: Marked, run: Run) -> bool:
+    return all(words.is_capitalised(at) and at not in words.code_at for at in range(*run))
 
 
 def _is_plain(words: Words, at: int) -> bool:

@@ -60,7 +60,7 @@ def mention(words: Marked, run: Run, asked: frozenset[str]) -> Mention:
     label = before[0] if before and ":" in gaps[first] else ""
     return Mention(
         capitals=_capitals(words, run),
-        name_goes_on=_name_goes_on(words, run),
+        name_goes_on=name_goes_on(words, run),
         fragment=code.run[0] < first or end < code.run[1] if code else words.is_glued(first) or words.is_glued(end),
         early=3 / (3 + first),
         early_in_sentence=2 / (2 + into_sentence),
@@ -98,7 +98,7 @@ def _capitals(words: Marked, run: Run) -> float:
     return capitals / len(content) if content else 0
 
 
-def _name_goes_on(words: Marked, run: Run) -> bool:
+def name_goes_on(words: Marked, run: Run) -> bool:
     first, end = run
     before = not words.pauses(first) and words.is_capitalised(first - 1) and not words.starts_sentence(first - 1)
     return before or (not words.pauses(end) and words.is_capitalised(end))
