@@ -14,7 +14,7 @@ from hopscout.text import shorten
 EVIDENCE_FROM = 0.4  # beliefs
 _BEST_IS_EVIDENCE_FROM = 0.2
 _FOLLOWED_FROM = 0.02
-_SETTING_OUT_FROM = 0.22  # a promise: most questions that one passage answers stay under it
+_SETTING_OUT_FROM = 0.3  # a promise: most questions that one passage answers stay under it
 _DEAD_BELOW = 0.005
 _NEVER_PRUNED = 12
 _KEPT_UNDER_PRESSURE = 6
