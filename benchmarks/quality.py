@@ -1,8 +1,8 @@
 """scout's recall and precision, as Markdown tables. Exits with 1 if a goal is missed.
 
-python -m benchmarks.records /tmp/hopscout-records
-python -m benchmarks.tangled_records /tmp/hopscout-tangled
-python -m benchmarks.quality DATA /tmp/hopscout-records /tmp/hopscout-tangled --data-dir /tmp/hopscout-quality
+python -m benchmarks.records /tmp/records
+python -m benchmarks.tangled_records /tmp/tangled
+python -m benchmarks.quality DATA /tmp/records /tmp/tangled --data-dir /tmp/hopscout-quality
 
 DATA holds the BEIR folders hotpotqa, 2wiki and musique.
 """
