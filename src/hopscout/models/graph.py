@@ -17,7 +17,6 @@ from hopscout.models.quantizing import Floats, quantize
 Output = Literal["mean", "cls", "score"]
 _FUSED = "com.microsoft"
 _CHANNELS_AN_OUTLIER = 48
-_TOUCHY_LAYERS = (".value", ".intermediate.dense")
 
 
 @dataclass(frozen=True)
@@ -77,13 +76,16 @@ class _Builder:
         return self.node("Add", self._times(source, weight.T), self._constant(bias))
 
     def _quick(self, name: str, source: str) -> str:
-        if name not in self._samples:
+        is_vector = self._encoder.output != "score"  # which is stored, and must be truer than a score
+        if name not in self._samples or (is_vector and name.endswith(".value")):
             return self.exact(name, source)
         weight, bias = self._parameters(name)
-        # A few channels are ten times as loud as the rest. They stay in float after the GELU, and wherever
-        # else they would blur a vector, which must be truer than a score.
-        is_touchy = self._encoder.output != "score" and name.endswith(_TOUCHY_LAYERS)
-        outliers = weight.shape[1] // _CHANNELS_AN_OUTLIER if is_touchy or weight.shape[1] > weight.shape[0] else 0
+        # Around the GELU, a few channels are ten times as loud as the rest. Those stay in float.
+        outliers = weight.shape[1] // _CHANNELS_AN_OUTLIER
+        if weight.shape[1] > weight.shape[0]:
+            outliers *= 3 if is_vector else 1
+        elif not (is_vector and name.endswith(".intermediate.dense")):
+            outliers = 0
         layer = quantize(weight.T, bias, self._samples[name], outliers)
         damped = self.node("Mul", source, self._constant(layer.damping))
         operands = self._constant(layer.weight), self._constant(layer.scale), "", self._constant(layer.bias)
