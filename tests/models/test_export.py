@@ -114,7 +114,7 @@ async def test_a_passage_can_be_cut_at_a_trailing_space(tmp_path):
 @pytest.mark.parametrize(("tolerance", "precision"), [(0.5, "int8"), (1e-8, "float32"), (-1, None)])
 def test_the_lowest_precision_whose_scores_hold_is_kept(tmp_path, monkeypatch, tolerance, precision):
     build(tmp_path / "model", "bert", "score")
-    monkeypatch.setattr(export, "_TOLERANCE", {"reranker": tolerance})
+    monkeypatch.setattr(export, "_TOLERANCE", tolerance)
     assert prepare_in(tmp_path, "reranker").card.precision == precision
 
 

@@ -23,7 +23,7 @@ from hopscout.models.torch_runtime import TorchRuntime
 logger = logging.getLogger(__name__)
 
 # How far a graph may stray from torch on the probes: 1 minus the correlation of scores, or the cosine of vectors.
-_TOLERANCE = {"reranker": 0.0005, "embedder": 0.001}
+_TOLERANCE = 0.0005
 _LARGEST_GRAPH_BYTES = 2**31 - 2**20  # protobuf's limit
 _LONGEST_WINDOW = 8192
 _FORGIVING_LAYERS = (".query", ".key", ".attention.output.dense")  # where int8 costs the least fidelity
@@ -41,7 +41,7 @@ def export(role: Role, source: Path, target: Path, precisions: tuple[Precision, 
     encoder = _as_encoder(role, reference.model) if precisions else None
     for precision, graph in _graphs(role, reference, encoder, precisions) if encoder else ():
         deviation = _deviation(role, reference, OnnxRuntime(graph), tokenizer, card.window)
-        if deviation <= _TOLERANCE[role]:
+        if deviation <= _TOLERANCE:
             (target / GRAPH_FILE).write_bytes(graph)
             card = card.model_copy(update={"precision": precision, "deviation": deviation})
             break
