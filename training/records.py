@@ -29,6 +29,9 @@ def generate(name: str, seed: int, cases: int, questions: int) -> Corpus:
     domain["titled"] = chance.random() < 0.15
     domain["digressive"] = seed % 4 == 3
     world = World(domain, chance, cases)
+    if seed % 5 == 4:  # the people of the chains also write, sign and are thanked in everything else
+        domain["staffed"] = True
+        world.employ_its_people()
     documents = _documents(domain, world, chance)
     found = {}
     for _ in range(questions * 20):

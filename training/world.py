@@ -41,6 +41,11 @@ class World:
         for _ in range(cases):
             self._thing(next(iter(domain["things"])), [])
 
+    def employ_its_people(self) -> None:
+        styles = self._domain["things"]
+        people = [name for slot, names in self.known.items() if styles[slot].startswith("person") for name in names]
+        self._lists["colleague"] = people or self._lists["colleague"]
+
     def fill(self, template: str, values: dict[str, str], asking: bool = False) -> str:
         def written(found: re.Match) -> str:
             slot = found[1]
@@ -107,7 +112,7 @@ class World:
         name = self._naming.fresh(style, slot, lambda pattern: self.fill(pattern, {}))
         self.known[slot].append(name)
         styles = self._domain.get("aliases", {}).get(slot, {})
-        self.aliases[name] = {alias: self._naming.fresh(style, alias) for alias, style in styles.items()}
+        self.aliases.setdefault(name, {}).update({alias: self._naming.fresh(styles[alias], alias) for alias in styles})
         for kind, record in self._domain["records"].items():
             if record["about"] == slot and len(under_way) <= _DEEPEST:
                 fewest, most = record.get("times", (1, 4) if record.get("revised") else (1, 1))
