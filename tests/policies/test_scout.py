@@ -136,6 +136,13 @@ def test_a_question_about_something_else_gets_no_evidence(agent):
     assert agent.search("Who composed the opera about a swan?", effort="fast").sources == []
 
 
+@pytest.mark.parametrize("question", ["What is it?", "?!", "⛴", "渡轮", "7", "ferry " * 300])
+def test_a_question_with_next_to_no_words_is_still_judged(agent, question):
+    result = agent.search(question, top_k=3)
+    assert (result.stop_reason, result.degraded) == ("finished", [])
+    assert len(result.sources) == 3 and all(0 <= source.score <= 1 for source in result.sources)
+
+
 @pytest.mark.parametrize("window", [1024, 2048])
 def test_it_works_in_a_small_window(agent, window):
     result = agent.search(demo.QUESTIONS[1], context_window=window)
