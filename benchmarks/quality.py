@@ -2,7 +2,8 @@
 
 python -m benchmarks.records /tmp/records
 python -m benchmarks.tangled_records /tmp/tangled
-python -m benchmarks.quality DATA /tmp/records /tmp/tangled --data-dir /tmp/hopscout-quality
+python -m benchmarks.everyday_records /tmp/everyday
+python -m benchmarks.quality DATA /tmp/records /tmp/tangled /tmp/everyday --data-dir /tmp/hopscout-quality
 
 DATA holds the BEIR folders hotpotqa, 2wiki and musique.
 """
