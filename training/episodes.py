@@ -16,7 +16,6 @@ from hopscout.calls import SearchCorpus
 from hopscout.models.embedder import LocalEmbedders
 from hopscout.models.reranker import LocalReranker
 from hopscout.policies.scout.graph import Graph
-from hopscout.policies.scout.inputs import arrays
 from hopscout.policies.scout.network import Judgement, judge
 from hopscout.policies.scout.planner import decide
 from hopscout.policies.scout.policy import Planner, ScoutPolicy
@@ -50,7 +49,7 @@ class Episode:
     turns: int
     pairs: int
     story: list[str]  # for reading the misses
-    graphs: list[dict] = field(default_factory=list)  # the network's input, with "labels" and "right"
+    graphs: list[dict] = field(default_factory=list)  # the network's input, with "gold", "promise" and "tried"
     lists: list[tuple[np.ndarray, np.ndarray]] = field(default_factory=list)  # the cascade's: signs, and gold
 
 
@@ -196,13 +195,6 @@ def _examples(graphs: list[Graph], question: Question) -> list[dict]:
             )
             for place, chunk in enumerate(graph.chunks)
         ]
-        inputs = {name: each if each.dtype == bool else each.astype(np.float16) for name, each in arrays(graph).items()}
-        labels = np.array(labels, bool)
-        examples.append({**inputs, "labels": labels, "right": _right_paths(inputs, labels[:, 0])})
+        arrays = {**graph.arrays(), "labels": np.array(labels)}
+        examples.append({name: array.astype(np.float16) for name, array in arrays.items()})
     return examples
-
-
-def _right_paths(inputs: dict, gold: np.ndarray) -> np.ndarray:
-    """The longest of those that are gold throughout."""
-    lengths = inputs["lineage"].sum(axis=1) * ~(inputs["lineage"] @ (inputs["ends"] @ ~gold))
-    return (lengths == lengths.max(initial=1))[:, None]

@@ -14,24 +14,17 @@ from pathlib import Path
 import yaml
 
 from training.corpus import Corpus, Question
-from training.world import COMMON, SLOT, Record, World
+from training.world import COMMON, SLOT, World
 
 DOMAINS = Path(__file__).with_name("domains")
 
 
-def read_domain(name: str) -> dict:
-    return yaml.safe_load((DOMAINS / f"{name}.yaml").read_bytes())
-
-
 def generate(name: str, seed: int, cases: int, questions: int) -> Corpus:
-    domain, chance = read_domain(name), random.Random(f"{name}{seed}")
+    domain, chance = yaml.safe_load((DOMAINS / f"{name}.yaml").read_bytes()), random.Random(f"{name}{seed}")
     domain.setdefault("staffed", chance.random() < 0.25)
     domain["titled"] = chance.random() < 0.15
     domain["digressive"] = seed % 4 == 3
     world = World(domain, chance, cases)
-    if seed % 5 == 4:  # the people of the chains also write, sign and are thanked in everything else
-        domain["staffed"] = True
-        world.employ_its_people()
     documents = _documents(domain, world, chance)
     found = {}
     for _ in range(questions * 20):
@@ -121,19 +114,12 @@ def _question(asked: dict, world: World, chance: random.Random) -> Question | No
             return None
         values |= {slot + suffix: chain[0][0].values[slot] for slot in anchors}
         for record, needed in chain:
-            shown = {value: _shown(value, [each for each, its in chain if value in its], world) for value in needed}
-            if None in shown.values():
-                return None  # this wording of a record leaves out a link
-            needles = sorted(shown.values())
+            needles = sorted(value.split(" // ")[0] for value in needed)
+            if not all(needle.casefold() in record.text.casefold() for needle in needles):
+                return None  # this wording of the record leaves out a link
             gold[record.doc_id] = (*gold.get(record.doc_id, ()), *needles)
     kind = asked.get("pick") or ("comparison" if len(anchors) < len(slots) else f"{len(asked['path'])}-hop")
     return Question(world.fill(template, values, asking=True), gold, kind) if len(gold) <= 6 else None
-
-
-def _shown(value: str, records: list[Record], world: World) -> str | None:
-    """The form of the value that all the records have."""
-    forms = value.split(" // ")[0], *world.aliases.get(value, {}).values()
-    return next((form for form in forms if all(form.casefold() in each.text.casefold() for each in records)), None)
 
 
 def main() -> None:

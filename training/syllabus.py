@@ -1,29 +1,30 @@
 """What scout is trained on, and what is kept from it."""
 
 import random
-from collections.abc import Iterator
 from dataclasses import replace
 from pathlib import Path
 
 from training.corpus import Corpus, Question, read_beir, read_lines, untitled
 from training.episodes import Lesson
 from training.offices import claims, mailbox, property, shipping
-from training.records import DOMAINS, generate, read_domain
+from training.records import DOMAINS, generate
 
 KEPT_BACK = 100  # the first questions of each public set
 _WRITTEN = Path(__file__).with_name("questions")
 _SEPARATORS = (". ", "\n", ": ", " ", "\n\n")
 _CASES = (24, 10, 30, 20)
 _OFFICES = (1, 2, 3)  # seeds
-_QUESTIONS = {"records": 26, "linked records": 50}  # of each corpus
 
 
 def syllabus(folders: list[Path], seeds: int) -> tuple[list[Corpus], list[Lesson]]:
     chance, lessons = random.Random(0), []
     public = [read_beir(folder) for folder in folders]
     bare = [untitled(corpus, _SEPARATORS) for corpus in public]
-    made_up = list(_made_up(seeds))
-    records = [corpus for corpus, _ in made_up]
+    domains = sorted(path.stem for path in DOMAINS.glob("*.yaml"))
+    records = [generate(domain, seed, _CASES[seed % len(_CASES)], 26) for domain in domains for seed in range(seeds)]
+    records += [
+        office.build(seed).corpus(seed) for office in (claims, mailbox, property, shipping) for seed in _OFFICES
+    ]
     for corpus, without_titles in zip(public, bare, strict=True):
         written = _written_about(corpus)
         for group, questions in ((corpus.name, corpus.questions[KEPT_BACK:]), *written.items()):
@@ -35,10 +36,10 @@ def syllabus(folders: list[Path], seeds: int) -> tuple[list[Corpus], list[Lesson
                     lessons.append(
                         Lesson(chance.choice(names), _in_a_small_collection(question, corpus, chance), "small")
                     )
-    lessons += [Lesson(corpus.name, question, group) for corpus, group in made_up for question in corpus.questions]
+    lessons += [Lesson(corpus.name, question, "records") for corpus in records for question in corpus.questions]
     for lesson in chance.sample(lessons, len(lessons) // 16):
         elsewhere = chance.choice(
-            records if lesson.group not in _QUESTIONS or chance.random() < 0.7 else public + bare or records
+            records if lesson.group != "records" or chance.random() < 0.7 else public + bare or records
         )
         if elsewhere.name != lesson.corpus:
             lessons.append(Lesson(elsewhere.name, Question(lesson.question.text, {}), "unanswerable"))
@@ -48,17 +49,6 @@ def syllabus(folders: list[Path], seeds: int) -> tuple[list[Corpus], list[Lesson
         for question in corpus.questions[:2]
     ]
     return [*public, *bare, *records], lessons
-
-
-def _made_up(seeds: int) -> Iterator[tuple[Corpus, str]]:
-    """Each corpus of records, with its group."""
-    for domain in sorted(path.stem for path in DOMAINS.glob("*.yaml")):
-        group = "linked records" if read_domain(domain).get("linked") else "records"
-        for seed in range(seeds):
-            yield generate(domain, seed, _CASES[seed % len(_CASES)], _QUESTIONS[group]), group
-    for office in (claims, mailbox, property, shipping):
-        for seed in _OFFICES:
-            yield office.build(seed).corpus(seed), "records"
 
 
 def _written_about(corpus: Corpus) -> dict[str, list[Question]]:

@@ -86,19 +86,19 @@ def report(episodes: list[Episode]) -> None:
 
 def start_afresh() -> None:
     """The cascade begins as a plain sum of the obvious signs, so that the first searches meet their gold."""
-    guess = {name: 0 * values for name, values in fit.untrained(fit.CASCADE_SHAPES).items()}
+    guess = {name: 0 * values for name, values in fit.untrained(fit.CASCADE_SHAPES, 1).items()}
     for sign, weight in _OBVIOUS.items():
-        guess["hidden"][SIGNS.index(sign), 0] = weight / 20
-    guess["out"][0, 0] = 20
-    fit.save([guess], cascade.WEIGHTS_FILE)
-    fit.save([fit.untrained(fit.NETWORK_SHAPES)], network.WEIGHTS_FILE)
+        guess["hidden"][0, 0, SIGNS.index(sign), 0] = weight / 20
+    guess["out"][0, 0, 0, 0] = 20
+    fit.save(guess, cascade.WEIGHTS_FILE)
+    fit.save(fit.untrained(fit.NETWORK_SHAPES, 1), network.WEIGHTS_FILE)
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("folders", nargs="*", type=Path, help="BEIR folders")
     parser.add_argument("--work", required=True, type=Path, help="the indexes are kept here between runs")
-    parser.add_argument("--seeds", type=int, default=5, help="corpora of records for each domain")
+    parser.add_argument("--seeds", type=int, default=4, help="corpora of records for each domain")
     parser.add_argument("--rounds", type=int, default=4)
     parser.add_argument("--share", type=float, default=0.4, help="of the questions, drawn anew for each round")
     parser.add_argument("--steps", type=int, default=8000)

@@ -11,7 +11,7 @@ import yaml
 from training.naming import Naming
 
 COMMON = yaml.safe_load(Path(__file__).with_name("chatter.yaml").read_bytes())
-SLOT = re.compile(r"\{(\w+)(?:\.\w+)?\}")
+SLOT = re.compile(r"\{(\w+)\}")
 _OTHER = "other_"
 _SHARE = re.compile(r"(.*?)(?: ([01]?\.\d+))?")
 _STEP = re.compile(r"(?:(\w+)>)?(\w+)(?:\.(\w+))?")
@@ -37,14 +37,8 @@ class World:
         self._lists["colleague"] = [self._naming.fresh("person", "colleague") for _ in range(3 + cases // 3)]
         self.known: dict[str, list[str]] = {slot: [] for slot in domain["things"]}
         self.records: list[Record] = []
-        self.aliases: dict[str, dict[str, str]] = {}  # a thing's other names
         for _ in range(cases):
             self._thing(next(iter(domain["things"])), [])
-
-    def employ_its_people(self) -> None:
-        styles = self._domain["things"]
-        people = [name for slot, names in self.known.items() if styles[slot].startswith("person") for name in names]
-        self._lists["colleague"] = people or self._lists["colleague"]
 
     def fill(self, template: str, values: dict[str, str], asking: bool = False) -> str:
         def written(found: re.Match) -> str:
@@ -53,8 +47,6 @@ class World:
                 known = self.known[slot.removeprefix(_OTHER)]
                 return self._chance.choice([name for name in known if name not in values.values()] or ["none"])
             value = values.get(slot) or self._value(slot, [])
-            if alias := found[0][1:-1].partition(".")[2]:
-                value = self.aliases[value][alias]
             if slot in self._kinds and re.search(r"[\d@]", value) and self._chance.random() < self._miscased:
                 return value.upper() if value.islower() else value.lower()
             in_records, *in_questions = value.split(" // ")
@@ -111,8 +103,6 @@ class World:
             return self._chance.choice(others)
         name = self._naming.fresh(style, slot, lambda pattern: self.fill(pattern, {}))
         self.known[slot].append(name)
-        styles = self._domain.get("aliases", {}).get(slot, {})
-        self.aliases.setdefault(name, {}).update({alias: self._naming.fresh(styles[alias], alias) for alias in styles})
         for kind, record in self._domain["records"].items():
             if record["about"] == slot and len(under_way) <= _DEEPEST:
                 fewest, most = record.get("times", (1, 4) if record.get("revised") else (1, 1))

@@ -8,7 +8,6 @@ from hopscout.records import Chunk
 from hopscout.tools.crux import crux
 from hopscout.tools.dates import day_of
 from hopscout.tools.excerpt import excerpt
-from hopscout.tools.hubs import hubs
 from hopscout.tools.links import LINK_SIGNS, Source
 from hopscout.tools.marks import Marked
 from hopscout.tools.phrases import phrases, titles
@@ -108,18 +107,6 @@ def test_the_crux_of_a_question_is_what_its_last_hop_answers(question, settled, 
 def test_rarity_says_more_than_a_capital():
     rare_or_not = lambda key: 2 if "quillwort" in key else 500  # noqa: E731
     assert lead_between("We grow quillwort in London.", "quillwort, from London", rare_or_not) == "quillwort"
-
-
-@pytest.mark.parametrize(
-    ("holders", "wanted"),
-    [(40, ["Ines Holm", "Tor Vang"]), (3, []), (900, [])],
-    ids=["held by many", "rare, so all its holders are seen", "held by nearly all"],
-)
-def test_the_hubs_of_a_passage_are_the_much_held_names_nearest_its_way_in(holders, wanted):
-    words = Marked("Copied to Ada Reine, as it always is in this office. Order SO-4471: by Ines Holm, for Tor Vang.")
-    runs, question = phrases(words), Words("Where does the buyer live?")
-    source = Source(words, runs, dict.fromkeys(runs, holders), 1000, question, via="SO-4471")
-    assert hubs(source, question, 1000) == wanted
 
 
 @settings(max_examples=150, derandomize=True, deadline=None)

@@ -70,19 +70,6 @@ def test_it_follows_a_person_in_any_script(agent, names):
     assert set(ids(result)) == {"1", "4"}
 
 
-def test_it_follows_a_person_whom_many_records_name_to_the_one_that_answers(agent):
-    doings = ("signed off", "asked about", "was copied on", "chaired a call on", "sent thanks for")
-    topics = ("the rota", "the budget", "the fire drill", "the lunch order", "the stock count", "the new printer")
-    texts = [
-        "Purchase order PO-77412 for safety gloves was approved by Maren Tveit.",
-        "Maren Tveit has her home in Stavanger, near the harbour.",
-        *(f"{name} {doing} {topic}." for name in ("Maren Tveit", "Ola Brekke") for doing in doings for topic in topics),
-        *(f"Shelf {n} in aisle {n % 7} was restocked." for n in range(60)),
-    ]
-    result = agent.search("In which city does the approver of PO-77412 live?", records(agent, "hub", texts))
-    assert set(ids(result)) == {"0", "1"}
-
-
 def test_it_takes_the_latest_record_or_the_earliest(agent):
     texts = [
         f"Reading of {day}: the pressure in boiler {boiler} is {bar} bar."

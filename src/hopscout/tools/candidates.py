@@ -9,7 +9,6 @@ from hopscout.rollout import Hit
 from hopscout.tools.asked import EVERY_CHUNK, RARE, Asked
 from hopscout.tools.concurrency import together
 from hopscout.tools.crux import crux
-from hopscout.tools.hubs import about, hubs
 from hopscout.tools.links import Source
 from hopscout.tools.marks import Marked
 from hopscout.tools.phrases import phrases, promise, titles
@@ -18,7 +17,7 @@ from hopscout.tools.signs import Rankings, signed
 from hopscout.words import Run, Words
 
 _NEIGHBOURS = 12  # chunks of the same document, on each side
-_BEHIND_RARE, _BEHIND_COMMON, _BEHIND_TITLES, _ABOUT_A_HUB = 32, 16, 12, 8
+_BEHIND_RARE, _BEHIND_COMMON, _BEHIND_TITLES = 32, 16, 12
 _COMMON_WEIGHT = 0.4
 
 
@@ -51,25 +50,16 @@ async def behind_leads(call: SearchCorpus, question: str, origin: Chunk | None, 
         weigh(question, retriever), retriever.counts(_spelled(words, runs)), retriever.current(_around(origin))
     )
     source = Source(words, runs, counts, asked.size, None if call.leads else asked.words, call.via or "")
-    last_hop = crux(question, call.query)
-    found, *about_hubs = await together(
-        [
-            _behind(source, asked.size, call.query, retriever, is_question=False),
-            *(about(hub, last_hop, retriever) for hub in hubs(source, asked.words, asked.size)),
-        ]
-    )
-    about_hubs = [[chunk for chunk in chunks if chunk.id != call.origin] for chunks in about_hubs]
-    nearest = [chunk for chunks in about_hubs for chunk in chunks[:_ABOUT_A_HUB]]
-    found = [chunk for chunk in (*found, *nearest, *neighbours) if chunk.id != call.origin]
+    found = await _behind(source, asked.size, call.query, retriever, is_question=False)
+    found = [chunk for chunk in (*found, *neighbours) if chunk.id != call.origin]
     ids = {chunk.id for chunk in found}
     dense, by_crux = await together(
         [
             _by_meaning(call.query, ids, retriever),
-            _by_meaning(last_hop, ids | {origin.id} if origin and ids else ids, retriever),
+            _by_meaning(crux(question, call.query), ids | {origin.id} if origin and ids else ids, retriever),
         ]
     )
-    rankings = Rankings((), dense, by_crux, [[chunk.id for chunk in chunks] for chunks in about_hubs])
-    return signed(_passages(found, retriever), asked, source, origin, False, rankings)
+    return signed(_passages(found, retriever), asked, source, origin, False, Rankings((), dense, by_crux))
 
 
 async def _by_meaning(query: str, ids: set[str], retriever: Retriever) -> list[str]:

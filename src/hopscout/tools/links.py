@@ -74,8 +74,8 @@ class Source:
         self._own = 0 if question is None else 1  # a passage is one of its own phrases' holders
         self._question = question or Words("")
         self._counts = counts
-        self.way_in = words.find(spaced(folded(via))) if via else None
-        self.code_in = words.code_at.get(self.way_in[1] - 1) if self.way_in else None
+        self._way_in = words.find(spaced(folded(via))) if via else None
+        self.code_in = words.code_at.get(self._way_in[1] - 1) if self._way_in else None
         self._phrases = {key: run for key, run in phrases.items() if counts.get(key, 0) > self._own}
         if question is not None:  # records of one day have nothing else in common
             self._phrases = {key: run for key, run in self._phrases.items() if not words.is_date(run)}
@@ -142,7 +142,7 @@ class Source:
                 number=code is None and any(map(is_of_a_date, inside)),
                 asked=self._asked_share(run),
                 way_in=self._overlaps_way_in(run),
-                near_way_in=12 / (12 + abs(run[0] - self.way_in[0])) if self.way_in else 0,
+                near_way_in=12 / (12 + abs(run[0] - self._way_in[0])) if self._way_in else 0,
                 kin_of_way_in=code.kinship(self.code_in) if code and self.code_in else 0,
             )
             self._described[run] = (*worth, *mention(words, run, self._question.stems))
@@ -188,7 +188,7 @@ class Source:
         return looks - math.log(max(1, holders - self._own)) - 4 * known - 2
 
     def _overlaps_way_in(self, run: Run) -> bool:
-        return self.way_in is not None and run[0] < self.way_in[1] and self.way_in[0] < run[1]
+        return self._way_in is not None and run[0] < self._way_in[1] and self._way_in[0] < run[1]
 
     def _length(self, run: Run) -> float:
         return max(1, (run[1] - run[0]) / (2 if self.words.is_unspaced(run[0]) else 1))

@@ -22,7 +22,6 @@ class Rankings(NamedTuple):
     keyword: Sequence[str] = ()
     dense: Sequence[str] = ()
     crux: Sequence[str] = ()  # by meaning too, and with the origin among them
-    hubs: Sequence[Sequence[str]] = ()  # the holders of each, by meaning
 
 
 class _Standing(NamedTuple):
@@ -37,14 +36,6 @@ class _Standing(NamedTuple):
     crux_rank: float
     crux_share: float  # of the candidates that it beats
     crux_gain: float  # over its origin
-
-
-class _Aboutness(NamedTuple):
-    """Among the holders of a hub."""
-
-    in_dense_of_hub: float = 0
-    dense_rank_in_hub: float = 0
-    dense_share_of_hub: float = 0  # that it beats
 
 
 class _Likeness(NamedTuple):
@@ -74,14 +65,12 @@ class _Kinship(NamedTuple):
 
 SIGNS = (
     *_Standing._fields,
-    *_Aboutness._fields,
     *_Likeness._fields,
     *_Kinship._fields,
     *(f"{kind}_{channel}" for kind in ("covers", "adds") for channel in CHANNELS),
     *LINK_SIGNS,
 )
 _EARLY_THERE = LINK_SIGNS.index("early_there")
-_NO_HUB = _Aboutness()
 _ONE_FORM_FROM = 0.3  # of their words in common
 
 
@@ -105,8 +94,7 @@ def signed(
     if not linked:
         return []
     chunks, texts, leads, links = zip(*linked, strict=True)
-    places = [{id: place for place, id in enumerate(ranking)} for ranking in rankings[:3]]
-    about = _aboutness(rankings.hubs)
+    places = [{id: place for place, id in enumerate(ranking)} for ranking in rankings]
     held = np.array([asked.held_by(passage) for passage in texts])
     adds = (held * (1 - asked.held_by(source.words)) if origin else held) @ asked.weights
     kin: dict[str | int, list[int]] = {}
@@ -128,12 +116,7 @@ def signed(
                 date_rank=abs(wish) / (1 + sum(later)) if later else 0,
             )
     plain = [
-        (
-            *_standing(chunk, origin, opening, places),
-            *about.get(chunk.id, _NO_HUB),
-            *_likeness(passage, source, asked),
-            *kinships[at],
-        )
+        (*_standing(chunk, origin, opening, places), *_likeness(passage, source, asked), *kinships[at])
         for at, (chunk, passage) in enumerate(zip(chunks, texts, strict=True))
     ]
     rows = np.hstack([plain, held @ asked.weights, adds, links], dtype=np.float32)
@@ -166,12 +149,6 @@ def _standing(chunk: Chunk, origin: Chunk | None, opening: bool, places: Sequenc
         crux_share=0 if by_crux is None else 1 - by_crux / len(crux),
         crux_gain=0 if by_crux is None or origin_by_crux is None else (origin_by_crux - by_crux) / len(crux),
     )
-
-
-def _aboutness(hubs: Sequence[Sequence[str]]) -> dict[str, _Aboutness]:
-    """Of a chunk that holds two hubs, under the one that it is most about."""
-    places = sorted(((place, len(ids), id) for ids in hubs for place, id in enumerate(ids)), reverse=True)
-    return {id: _Aboutness(1, 2 / (2 + place), 1 - place / count) for place, count, id in places}
 
 
 def _likeness(passage: Marked, source: Source, asked: Asked) -> _Likeness:

@@ -2,23 +2,13 @@
 
 import math
 
-from hopscout.tools import dates
 from hopscout.tools.asked import Asked
 
 _CLAUSE_WORDS = frozenset("that which who whom whose where when whoever".split())
 _COMPARING_WORDS = frozenset("or both same either between than common each".split())
 _RELATING_WORDS = frozenset("for in on by with from behind under to at".split())
 _ASKING_WORDS = ("who", "where", "when", "how")
-_WANTS = [
-    frozenset(words.split())
-    for words in (
-        "date day year month due",
-        "much many long cost price amount total rate fee limit value",
-        "phone telephone extension number call",
-        "mail email address contact",
-    )
-]
-QUESTION_WIDTH = 13 + len(_ASKING_WORDS) + len(_WANTS)
+QUESTION_WIDTH = 12 + len(_ASKING_WORDS)
 
 
 def form(asked: Asked) -> list[float]:
@@ -36,7 +26,5 @@ def form(asked: Asked) -> list[float]:
         len(asked.words.codes) > 1,
         asked.unknown_share,
         math.log(asked.size) / 8,
-        dates.wish(asked.words) != 0,
         *(word in words[:2] for word in _ASKING_WORDS),
-        *(not kind.isdisjoint(words) for kind in _WANTS),
     ]
