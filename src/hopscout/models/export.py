@@ -130,6 +130,8 @@ def _layer_inputs(role: Role, reference: TorchRuntime) -> dict[str, Floats]:
                 reference.score([(question, passage)])
             else:
                 reference.embed([passage])
+        if role == "embedder":
+            reference.embed([""])  # with no words between them, the special tokens reach other ranges
     return {name: np.concatenate(rows) for name, rows in seen.items()}
 
 

@@ -19,7 +19,7 @@ from hopscout.settings import ModelSettings
 
 logger = logging.getLogger(__name__)
 
-_RECIPE = 5  # raise it when the graph or the card changes
+_RECIPE = 6  # raise it when the graph or the card changes
 
 
 @dataclass(frozen=True)
