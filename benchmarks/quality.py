@@ -61,12 +61,16 @@ def shown(name: str, rows: list[Row]) -> Row:
     return means
 
 
+def lower_cased(questions: list[Question]) -> list[Question]:
+    return [replace(question, text=question.text.lower()) for question in questions]
+
+
 def examine_public(exam: Examination, corpus: Corpus, efforts: list[str]) -> None:
     name, questions = corpus.name, corpus.questions
     plain = shown(name, exam.ask(corpus, questions))
     exam.expect(f"{name} recall@5", plain["Recall@5"], GOALS[name][0])
     exam.expect(f"{name} F1", plain["F1"], GOALS[name][1])
-    lower = shown(f"{name}, lower case", exam.ask(corpus, [replace(q, text=q.text.lower()) for q in questions]))
+    lower = shown(f"{name}, lower case", exam.ask(corpus, lower_cased(questions)))
     exam.expect(f"{name} in lower case", lower["Recall@5"], plain["Recall@5"] - 0.02)
     bare = shown(f"{name}, titles in the text", exam.ask(untitled(corpus, ("\n",)), questions))
     exam.expect(f"{name} with titles in the text", bare["Recall@5"], plain["Recall@5"] - 0.04)
@@ -92,6 +96,8 @@ def examine_records(exam: Examination, folder: Path, strangers: list[Question]) 
         shown(f"{name}, {kind}", rows)
     exam.expect(f"{name} recall@5", means["Recall@5"], GOALS["records"][0])
     exam.expect(f"{name} F1", means["F1"], GOALS["records"][1])
+    rows = [row for corpus in records for row in exam.ask(corpus, lower_cased(corpus.questions))]
+    exam.expect(f"{name} in lower case", shown(f"{name}, lower case", rows)["Recall@5"], means["Recall@5"] - 0.02)
     rows = [row for at, corpus in enumerate(records) for row in exam.ask(corpus, strangers[at :: len(records)])]
     exam.expect(f"2wiki's questions with no evidence in {name}", fmean(row["Empty"] for row in rows), 0.9)
 
