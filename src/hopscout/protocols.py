@@ -52,6 +52,9 @@ class TextStore(Protocol):
     async def list_heads(self, scope: Scope, after: str | None, limit: int) -> list[Head]:
         """In order of id, without their text."""
 
+    async def children(self, generation: Generation, doc_ids: Sequence[str]) -> list[Head]:
+        """The heads whose parent is one of these documents, in order of id and without their text."""
+
     async def count_documents(self, scope: Scope) -> int: ...
 
     async def put_chunks(self, generation: Generation, chunks: Sequence[Chunk]) -> None:

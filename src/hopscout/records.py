@@ -119,6 +119,7 @@ class Provenance:
     source_version: int | None = None
     origin: str | None = None
     fingerprint: str | None = None
+    parent: str | None = None  # the document that this one is a part of, as an attachment is of its mail
 
 
 @dataclass(frozen=True)

@@ -172,3 +172,14 @@ async def test_a_chunk_keeps_its_section_and_is_found_by_it(shelf):
     assert await shelf.text.heads(scope, ["a"]) == [head]
     assert await shelf.text.search(scope, "heron", 5, Selection()) == [second]
     assert await shelf.text.holding(scope, {}, ["Heron"], "", 5) == [second]
+
+
+@text_only
+async def test_children_are_found_by_their_parent_alone(shelf):
+    def child(doc_id, parent, **metadata):
+        return replace(shelf.head(doc_id, "tide", metadata=metadata), provenance=Provenance(parent=parent))
+
+    await shelf.put(child("m", None), child("m/b", "m"), child("m/a", "m"), child("n/a", "n"))
+    await shelf.put(child("m/c", None, attachment_of="m"))
+    children = await shelf.text.children(shelf.generation, ["m", "absent"])
+    assert [(head.doc_id, head.provenance.parent) for head in children] == [("m/a", "m"), ("m/b", "m")]

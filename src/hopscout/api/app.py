@@ -51,7 +51,7 @@ def create_app(
         """Fails while the text store does not answer: no request can succeed without it."""
         try:
             async with asyncio.timeout(_READY_WITHIN_S):
-                await service.text.generations(service.caller.tenant, ["any"])
+                await service.check_ready()
         except TimeoutError:
             raise Unavailable("The text store did not answer in time") from None
         return Health()

@@ -23,7 +23,8 @@ from hopscout.errors import Overloaded, Unavailable
 # Calls that change nothing, so that a second replica may be asked when the first dies.
 _READS = frozenset(
     "search stream examine decide score generations grep chunks heads list_heads count_documents "
-    "intents nearest vectors counts holding tombstones list_tombstones".split()
+    "intents nearest vectors counts holding tombstones list_tombstones children "
+    "count_chunks count_vectors all_generations".split()
 )
 _RETRIES = 2
 _GRACE_S = 2  # past the deadline, so that the stage which owns it can end the search in good order

@@ -53,6 +53,10 @@ class Administration(Base):
                 await self.writer.drop(await self._generation(name))
         return checks + await self._examine_attached()
 
+    async def check_ready(self) -> None:
+        """Raises if no request could succeed."""
+        await self.text.generations("", ["any"])
+
     async def _examine_attached(self) -> list[Check]:
         checks = []
         for name, attachment in self.settings.attached.items():

@@ -1,6 +1,8 @@
 """Catalog entries and intents as JSON, the same in both text stores."""
 
 import json
+from collections.abc import Mapping
+from typing import Any
 
 from pydantic import TypeAdapter
 
@@ -33,6 +35,12 @@ def dump_intent(intent: Intent) -> str:
 
 def load_intent(entry: str) -> Intent:
     return _INTENT.validate_json(entry)
+
+
+def parent_in_format_1(doc_id: str, metadata: Mapping[str, Any]) -> str | None:
+    """Format 1 kept an attachment's mail in its metadata alone."""
+    mail = metadata.get("attachment_of")
+    return mail if mail and isinstance(mail, str) and doc_id.startswith(f"{mail}/") else None
 
 
 def dropped(generation: Generation) -> CollectionNotFound:

@@ -82,6 +82,10 @@ class EmbeddedTextStore(CheckedReads[Row]):
         return list(islice(self._scan(scope, after or ""), limit))
 
     @in_thread
+    def children(self, generation: Generation, doc_ids: Sequence[str]) -> list[Head]:
+        return self._ledger.children(generation.id, doc_ids)
+
+    @in_thread
     def tombstones(self, generation: Generation, doc_ids: Sequence[str]) -> dict[str, int]:
         return self._ledger.tombstones(generation.id, doc_ids)
 

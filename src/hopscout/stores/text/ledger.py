@@ -11,10 +11,18 @@ from typing import Any
 
 from hopscout.errors import StorageError
 from hopscout.records import Acl, Generation, Head, Intent, Provenance, Swap
-from hopscout.stores.text.catalog import dropped, dump_generation, dump_intent, load_generation, load_intent, same_entry
+from hopscout.stores.text.catalog import (
+    dropped,
+    dump_generation,
+    dump_intent,
+    load_generation,
+    load_intent,
+    parent_in_format_1,
+    same_entry,
+)
 
 _HEAD_COLUMNS = (
-    "generation, doc_id, version, source_version, origin, fingerprint, title, metadata, acl, spans, locations"
+    "generation, doc_id, version, source_version, origin, fingerprint, parent, title, metadata, acl, spans, locations"
 )
 _HEADS = "heads LEFT JOIN extras USING (generation, doc_id, version)"
 _ROWS_A_DELETION = 500  # reads wait for each
@@ -42,6 +50,8 @@ class Ledger:
         self._database = sqlite3.connect(path, check_same_thread=False)
         with self._transaction() as database:
             database.executescript(_SCHEMA)
+            if database.execute("PRAGMA user_version").fetchone()[0] < 2:
+                _add_parents(database)
 
     def close(self) -> None:
         with self._lock:
@@ -97,6 +107,16 @@ class Ledger:
             yield from (_head(*row) for row in rows)
             after = rows[-1][1]
 
+    def children(self, generation_id: str, doc_ids: Sequence[str]) -> list[Head]:
+        rows = self._run(
+            "SELECT doc_id FROM extras INDEXED BY children "
+            "WHERE generation = ? AND parent IN (SELECT value FROM json_each(?))",
+            generation_id,
+            json.dumps(list(doc_ids)),
+        )
+        heads = self.heads(generation_id, (doc_id for (doc_id,) in rows), with_text=False)
+        return sorted(heads, key=lambda head: head.doc_id)
+
     def tombstones(self, generation_id: str, doc_ids: Sequence[str]) -> dict[str, int]:
         rows = self._run(
             "SELECT doc_id, source_version FROM extras "
@@ -146,6 +166,22 @@ class Ledger:
             raise StorageError(f"Cannot use {self._path}: {error}") from error
 
 
+def _add_parents(database: sqlite3.Connection) -> None:
+    database.execute("BEGIN")
+    database.execute("ALTER TABLE extras ADD COLUMN parent TEXT")
+    database.execute("CREATE INDEX children ON extras (generation, parent) WHERE parent IS NOT NULL")
+    rows = database.execute(
+        "SELECT generation, doc_id, version, metadata FROM heads WHERE metadata LIKE '%attachment_of%'"
+    )
+    for *key, metadata in rows.fetchall():
+        database.execute(
+            "INSERT INTO extras (generation, doc_id, version, parent) VALUES (?, ?, ?, ?) "
+            "ON CONFLICT DO UPDATE SET parent = excluded.parent",
+            (*key, parent_in_format_1(key[1], json.loads(metadata))),
+        )
+    database.execute("PRAGMA user_version = 2")
+
+
 def _entry(database: sqlite3.Connection, generation: Generation) -> Generation | None:
     key = generation.tenant, generation.name
     row = database.execute("SELECT entry FROM catalog WHERE tenant = ? AND name = ?", key).fetchone()
@@ -160,7 +196,8 @@ def _swap(database: sqlite3.Connection, generation_id: str, swap: Swap) -> bool:
     key = generation_id, swap.doc_id
     current = database.execute("SELECT version FROM heads WHERE generation = ? AND doc_id = ?", key).fetchone()
     provenance = database.execute(
-        "SELECT source_version, origin, fingerprint FROM extras WHERE generation = ? AND doc_id = ? AND version IS ?",
+        "SELECT source_version, origin, fingerprint, parent FROM extras "
+        "WHERE generation = ? AND doc_id = ? AND version IS ?",
         (*key, swap.expected),
     ).fetchone()
     if (current[0] if current else None) != swap.expected or Provenance(*provenance or ()) != swap.was:
@@ -175,8 +212,12 @@ def _swap(database: sqlite3.Connection, generation_id: str, swap: Swap) -> bool:
     if left == Provenance() and not locations:
         database.execute("DELETE FROM extras WHERE generation = ? AND doc_id = ?", key)
     else:
-        row = *key, head and head.version, *astuple(left), locations
-        database.execute("INSERT OR REPLACE INTO extras VALUES (?, ?, ?, ?, ?, ?, ?)", row)
+        row = *key, head and head.version, locations, *astuple(left)
+        database.execute(
+            "INSERT OR REPLACE INTO extras (generation, doc_id, version, locations, source_version, origin, fingerprint, parent) "
+            "VALUES (?, ?, ?, ?, ?, ?, ?, ?)",
+            row,
+        )
     return True
 
 
@@ -187,6 +228,7 @@ def _head(
     source_version: int | None,
     origin: str | None,
     fingerprint: str | None,
+    parent: str | None,
     title: str,
     metadata: str,
     acl: str,
@@ -194,7 +236,7 @@ def _head(
     locations: str | None,
     text: str | None = None,
 ) -> Head:
-    extras = tuple(json.loads(locations)) if locations else (), Provenance(source_version, origin, fingerprint)
+    extras = tuple(json.loads(locations)) if locations else (), Provenance(source_version, origin, fingerprint, parent)
     head = Head(generation, doc_id, version, title, json.loads(metadata), _acl(acl), (), text, (), *extras)
     return head.with_layout(spans)
 

@@ -11,6 +11,7 @@ from hopscout.records import FORMAT_VERSION, Acl, Chunk, Head, Provenance
 from hopscout.settings.stores import TextSettings
 from hopscout.stores.folder import check_format
 from hopscout.stores.text.analysis import place, scope_fields, title_keys, words
+from hopscout.stores.text.catalog import parent_in_format_1
 from hopscout.stores.text.opensearch.cluster import Cluster, Json, MissingIndex
 from hopscout.text import titled
 
@@ -101,7 +102,15 @@ def head_id(generation_id: str, doc_id: str) -> str:
 
 def head_source(head: Head) -> Json:
     extras = {"locations": json.dumps(head.locations), "provenance": json.dumps(astuple(head.provenance))}
-    return {**_shared(head), "spans": head.dump_layout(), **extras}
+    source = {**_shared(head), "spans": head.dump_layout(), **extras}
+    if head.provenance.parent is not None:
+        source["terms"] = [*source["terms"], parent_term(head.provenance.parent)]
+    return source
+
+
+def parent_term(doc_id: str) -> str:
+    """What a document's children are found by. No metadata has a term of this shape."""
+    return digest(doc_id)
 
 
 def read_head(source: Json) -> Head:
@@ -111,7 +120,10 @@ def read_head(source: Json) -> Head:
 
 
 def read_provenance(source: Json) -> Provenance:
-    return Provenance(*json.loads(source.get("provenance", "[]")))
+    fields = json.loads(source.get("provenance", "[]"))
+    if source and len(fields) < 4:
+        return Provenance(*fields, parent=parent_in_format_1(source["doc_id"], json.loads(source["metadata"])))  # type: ignore[misc]
+    return Provenance(*fields)
 
 
 def graveyard(generation_id: str) -> str:

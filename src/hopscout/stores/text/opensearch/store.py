@@ -4,6 +4,7 @@ import asyncio
 from collections.abc import Sequence
 from contextlib import suppress
 
+from hopscout.filters import entries
 from hopscout.records import Chunk, Generation, Head, Intent, Selection, Swap
 from hopscout.scope import Scope
 from hopscout.settings.stores import TextSettings
@@ -16,6 +17,7 @@ from hopscout.stores.text.opensearch.indexes import (
     chunk_source,
     graveyard,
     head_id,
+    parent_term,
     read_chunk,
     read_head,
 )
@@ -79,6 +81,16 @@ class OpenSearchTextStore(CheckedReads[Chunk]):
                 if len(heads) >= limit:
                     break
         return heads[:limit]
+
+    async def children(self, generation: Generation, doc_ids: Sequence[str]) -> list[Head]:
+        scope, parents, heads = Scope.for_writer(generation), set(doc_ids), list[Head]()
+        terms = [*map(parent_term, parents), *(entry.term for entry in entries({"attachment_of": list(parents)}))]
+        query = within(Reach(scope), any_of("terms", terms))
+        body = {"query": query, "sort": ["doc_id", "version"], "_source": {"excludes": ["text"]}}
+        if parents and (indexes := await self._indexes("heads", scope)):
+            async for hits in self._cluster.pages(indexes, body, 64):
+                heads += [read_head(hit["_source"]) for hit in hits]
+        return [head for head in heads if head.provenance.parent in parents]
 
     async def tombstones(self, generation: Generation, doc_ids: Sequence[str]) -> dict[str, int]:
         states = map(stored_state, await self._versions(generation, await self._addresses(generation, doc_ids)))
@@ -199,7 +211,7 @@ class OpenSearchTextStore(CheckedReads[Chunk]):
 
     async def _versions(self, generation: Generation, addresses: list[Json]) -> list[Json]:
         """The heads as last written, provided that the collection still stands."""
-        wanted = [{**address, "_source": ["version", "provenance"]} for address in addresses]
+        wanted = [{**address, "_source": ["version", "provenance", "doc_id", "metadata"]} for address in addresses]
         entry, *heads = await self._cluster.get([self._catalog.address(generation), *wanted])
         if not self._catalog.names(entry, generation):
             raise dropped(generation)
