@@ -6,7 +6,7 @@ from dataclasses import replace
 import pytest
 
 from hopscout.errors import CollectionNotFound, StorageError
-from hopscout.records import FORMAT_VERSION, Intent, Selection, Swap, new_id
+from hopscout.records import FORMAT_VERSION, Intent, Provenance, Selection, Swap, new_id
 from tests.stores.shelf import ids, text_only
 
 

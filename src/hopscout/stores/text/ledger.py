@@ -214,7 +214,8 @@ def _swap(database: sqlite3.Connection, generation_id: str, swap: Swap) -> bool:
     else:
         row = *key, head and head.version, locations, *astuple(left)
         database.execute(
-            "INSERT OR REPLACE INTO extras (generation, doc_id, version, locations, source_version, origin, fingerprint, parent) "
+            "INSERT OR REPLACE INTO extras "
+            "(generation, doc_id, version, locations, source_version, origin, fingerprint, parent) "
             "VALUES (?, ?, ?, ?, ?, ?, ?, ?)",
             row,
         )
