@@ -8,12 +8,12 @@ import site
 import sys
 import tempfile
 import threading
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator, Mapping
 from contextlib import ExitStack, contextmanager
 from pathlib import Path
 from typing import Any
 
-from hopscout.errors import Unavailable
+from hopscout.errors import ConfigError, Unavailable
 
 logger = logging.getLogger(__name__)
 
@@ -34,32 +34,87 @@ _RAY_ENVIRONMENT = {
 
 
 @contextmanager
-def private_environment() -> Iterator[None]:
-    """A Ray head asks cloud metadata addresses who hosts it, unless its home folder holds this file."""
-    before = dict(os.environ)
+def ray_environment() -> Iterator[dict[str, str]]:
+    """Yields the environment for a process that starts a private cluster. This process's own stays as it is."""
     with tempfile.TemporaryDirectory(prefix="hopscout-home-") as home:
+        # A Ray head asks cloud metadata addresses who hosts it, unless its home folder holds this file.
         Path(home, "ray_bootstrap_config.yaml").write_text("{}")
-        caches = Path(os.environ.get("XDG_CACHE_HOME") or Path.home() / ".cache")
-        os.environ.setdefault("HF_HOME", str(caches / "huggingface"))
-        os.environ.setdefault("VLLM_CACHE_ROOT", str(caches / "vllm"))
-        os.environ.setdefault("PYTHONUSERBASE", site.getuserbase())
-        os.environ.pop("PYTHONDONTWRITEBYTECODE", None)  # it doubles every worker's start
-        os.environ.update(
-            _RAY_ENVIRONMENT, HOME=home, RAY_AUTH_TOKEN=before.get("RAY_AUTH_TOKEN") or secrets.token_hex(32)
-        )
+        given = os.environ.copy()
+        given.pop("PYTHONDONTWRITEBYTECODE", None)  # it doubles every worker's start
+        caches = Path(given.get("XDG_CACHE_HOME") or Path.home() / ".cache")
+        in_real_home = {
+            "HF_HOME": str(caches / "huggingface"),
+            "VLLM_CACHE_ROOT": str(caches / "vllm"),
+            "PYTHONUSERBASE": site.getuserbase(),
+        }
+        private = {
+            "HOME": home,
+            "RAY_TMPDIR": str(_private_folder()),
+            "RAY_AUTH_TOKEN": given.get("RAY_AUTH_TOKEN") or secrets.token_hex(32),
+        }
+        yield in_real_home | given | _RAY_ENVIRONMENT | private
+
+
+@contextmanager
+def private_environment() -> Iterator[None]:
+    """Puts this process itself under `ray_environment`. Only for a process of our own, such as `hopscout serve`."""
+    before = os.environ.copy()
+    with ray_environment() as wanted:
+        changed = {name for name in before | wanted if before.get(name) != wanted.get(name)}
+        _set_variables(changed, wanted)
         try:
             yield
         finally:
-            os.environ.clear()
-            os.environ.update(before)
+            _set_variables(changed, before)
+
+
+def _set_variables(names: Iterable[str], values: Mapping[str, str]) -> None:
+    for name in names:
+        if name in values:
+            os.environ[name] = values[name]
+        else:
+            os.environ.pop(name, None)
+
+
+def _private_folder() -> Path:
+    """The parent of Ray's sessions, logs, sockets and spilled objects. Ray opens its own folders to every user."""
+    # Where Ray itself would go. Elsewhere than on Linux, TMPDIR is too long for a socket's path.
+    base = os.environ.get("RAY_TMPDIR") or (tempfile.gettempdir() if sys.platform == "linux" else "/tmp")
+    folder = Path(base, f"ray-{os.geteuid()}").absolute()
+    try:
+        folder.mkdir(mode=0o700, parents=True, exist_ok=True)
+        if folder.is_symlink() or folder.lstat().st_uid != os.geteuid():
+            raise ConfigError(f"{folder} is a link, or another user's. Set RAY_TMPDIR to a folder of your own")
+        folder.chmod(0o700)
+    except OSError as error:
+        raise ConfigError(f"Cannot make {folder} for Ray: {error.strerror}. Set RAY_TMPDIR to another folder") from None
+    return folder
 
 
 @contextmanager
 def local_ray(**options: Any) -> Iterator[None]:
-    """One node on loopback, inside `private_environment`. The options are those of `ray.init`."""
+    """One node on loopback, under `ray_environment`. The options are those of `ray.init`."""
     node = {"_node_ip_address": "127.0.0.1", "object_store_memory": _OBJECT_STORE_BYTES, "include_dashboard": False}
-    with _connected("local", **node | options):
+    with connected("local", **node | options):
         yield
+
+
+@contextmanager
+def connected(address: str, **options: Any) -> Iterator[None]:
+    import ray
+
+    on_terminate = signal.getsignal(signal.SIGTERM)
+    try:
+        try:
+            ray.init(address=address, logging_level=logging.ERROR, **options)
+        except (OSError, ValueError, ray.exceptions.AuthenticationError) as error:
+            advice = ". Set RAY_TMPDIR to a shorter path" if "AF_UNIX" in str(error) else ""
+            raise Unavailable(f"Cannot use Ray at {address!r}: {error}{advice}") from None
+        if threading.current_thread() is threading.main_thread():
+            signal.signal(signal.SIGTERM, on_terminate)  # Ray's own handler would exit without our cleanup
+        yield
+    finally:
+        ray.shutdown(wait_for_processes=True)
 
 
 @contextmanager
@@ -76,30 +131,13 @@ def ray_data(address: str | None = None, num_cpus: int | None = None, show_logs:
                 os.environ["HOME"] = home  # the head has started, and object storage looks here for credentials
             else:
                 logger.info("Joining Ray at %s", address)
-                cleanup.enter_context(_connected(address, log_to_driver=show_logs))
+                cleanup.enter_context(connected(address, log_to_driver=show_logs))
         _quieten_ray_data()
         yield
 
 
 def _is_connected() -> bool:
     return "ray" in sys.modules and bool(sys.modules["ray"].is_initialized())
-
-
-@contextmanager
-def _connected(address: str, **options: Any) -> Iterator[None]:
-    import ray
-
-    on_terminate = signal.getsignal(signal.SIGTERM)
-    try:
-        try:
-            ray.init(address=address, logging_level=logging.ERROR, **options)
-        except (ConnectionError, ValueError, ray.exceptions.AuthenticationError) as error:
-            raise Unavailable(f"Cannot use Ray at {address!r}: {error}") from None
-        if threading.current_thread() is threading.main_thread():
-            signal.signal(signal.SIGTERM, on_terminate)  # Ray's own handler would exit without our cleanup
-        yield
-    finally:
-        ray.shutdown(wait_for_processes=True)
 
 
 def _quieten_ray_data() -> None:

@@ -3,6 +3,7 @@
 import math
 from collections.abc import Generator, Iterator
 from dataclasses import dataclass
+from functools import partial
 from itertools import islice
 from typing import Any
 
@@ -13,7 +14,7 @@ from hopscout.jobs.batch.asking import Asking
 from hopscout.jobs.batch.route import Route
 from hopscout.jobs.batch.rows import Row
 from hopscout.jobs.batch.worker import Worker
-from hopscout.jobs.cluster import ray_data
+from hopscout.jobs.driver import run_job
 
 _BLOCKS_WANTED = 500
 _LARGEST_BLOCK = 64
@@ -38,32 +39,36 @@ def spread(
     pending: Iterator[tuple[int, str]], count: int, route: Route, asking: Asking, crew: Crew
 ) -> Generator[list[Row]]:
     """Yields what the workers give, a block at a time and in no order."""
-    with ray_data(crew.ray_address, num_cpus=1 if route.url else crew.workers or 1, show_logs=True):
-        import ray
+    # A row is safe once its block ends, so blocks are small; but each costs Ray some milliseconds.
+    size = min(math.ceil(count / _BLOCKS_WANTED), _LARGEST_BLOCK)
+    job = partial(_answer, list(blocks_of(pending, size)), route, asking, crew)
+    return run_job(job, crew.ray_address, num_cpus=1 if route.url else crew.workers or 1, show_logs=True)
 
-        nodes, placement = _placement(route)
-        # A row is safe once its block ends, so blocks are small; but each costs Ray some milliseconds.
-        size = min(math.ceil(count / _BLOCKS_WANTED), _LARGEST_BLOCK)
-        blocks_at_once = math.ceil(crew.concurrency / size) + 1  # so that a block's slowest search idles nobody
-        pool = ray.data.ActorPoolStrategy(
-            size=min(crew.workers or nodes, count),
-            max_concurrent_calls_per_actor=blocks_at_once,
-            max_tasks_in_flight_per_actor=math.ceil(1.5 * blocks_at_once),
-            enable_true_multi_threading=True,
-        )
-        answers = ray.data.from_blocks(list(blocks_of(pending, size))).map_batches(
-            _WorkerOnNode,
-            fn_constructor_args=(route, asking, crew.concurrency),
-            compute=pool,
-            batch_size=None,
-            batch_format="pyarrow",
-            **placement,
-        )
-        try:
-            for block in answers.iter_batches(batch_size=None, batch_format="pyarrow", prefetch_batches=0):
-                yield block.to_pylist()
-        except ray.exceptions.RayError as error:
-            raise Unavailable(f"Ray stopped the batch: {str(error).strip().splitlines()[-1]}") from error
+
+def _answer(blocks: list[pa.Table], route: Route, asking: Asking, crew: Crew) -> Generator[list[Row]]:
+    import ray
+
+    nodes, placement = _placement(route)
+    blocks_at_once = math.ceil(crew.concurrency / len(blocks[0])) + 1  # so that a slow search idles nobody
+    pool = ray.data.ActorPoolStrategy(
+        size=min(crew.workers or nodes, len(blocks)),
+        max_concurrent_calls_per_actor=blocks_at_once,
+        max_tasks_in_flight_per_actor=math.ceil(1.5 * blocks_at_once),
+        enable_true_multi_threading=True,
+    )
+    answers = ray.data.from_blocks(blocks).map_batches(
+        _WorkerOnNode,
+        fn_constructor_args=(route, asking, crew.concurrency),
+        compute=pool,
+        batch_size=None,
+        batch_format="pyarrow",
+        **placement,
+    )
+    try:
+        for block in answers.iter_batches(batch_size=None, batch_format="pyarrow", prefetch_batches=0):
+            yield block.to_pylist()
+    except ray.exceptions.RayError as error:
+        raise Unavailable(f"Ray stopped the batch: {str(error).strip().splitlines()[-1]}") from error
 
 
 def blocks_of(pending: Iterator[tuple[int, str]], size: int) -> Iterator[pa.Table]:
