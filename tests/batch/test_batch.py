@@ -1,7 +1,9 @@
 import json
+import stat
 from pathlib import Path
 
 import httpx
+import jwt
 import pyarrow.parquet as pq
 import pytest
 from filelock import FileLock
@@ -13,6 +15,7 @@ from hopscout.jobs.batch import journal
 from hopscout.jobs.batch.route import Route, open_route
 from hopscout.jobs.places import Place
 from hopscout.service import Service
+from hopscout.tenancy.keys import create_key
 from tests.batch.conftest import QUESTIONS, found, read_lines, write_lines
 from tests.faces.conftest import serving
 from tests.standins.batching import LoadedReranker
@@ -107,6 +110,58 @@ def test_it_refuses_to_resume_under_anything_else(batch, asked, monkeypatch, cha
     run = batch(*options)
     assert run.status == 2 and change in run.err and Path("out.jsonl").read_bytes() == before
     assert (batch(*options, "--overwrite").status, asked) == (0, ["a", "b", "c"])
+
+
+def test_a_blank_principals_cell_does_not_search_with_the_callers_rights(batch, monkeypatch):
+    monkeypatch.setenv("HOPSCOUT_AUTH__PRINCIPALS", '["hr"]')
+    Path("q.csv").write_text("query,principals\nsecret wages,\nsecret wages,hr\n")
+    assert batch("--top-k", 9, questions="q.csv").status == 0
+    assert ["wages" in found(row) for row in read_lines("out.jsonl")] == [False, True]
+
+
+def test_it_refuses_to_resume_under_another_key_and_stores_neither(batch, asked, monkeypatch):
+    keys = [create_key(Path("tenants.yaml"), "default", principals=each) for each in (["hr"], [])]
+    monkeypatch.setenv("HOPSCOUT_AUTH__TENANTS_FILE", "tenants.yaml")
+    monkeypatch.setenv("HOPSCOUT_API_KEY", keys[0])
+    assert batch().status == 0
+    assert (batch().status, asked) == (0, [])
+    monkeypatch.setenv("HOPSCOUT_API_KEY", keys[1])
+    refusals = [batch()]
+    monkeypatch.delenv("HOPSCOUT_API_KEY")
+    refusals.append(batch())
+    assert all(run.status == 2 and "credential was" in run.err for run in refusals)
+    said = Path("out.jsonl.run.json").read_text() + refusals[0].err
+    assert not any(key[-16:] in said for key in keys)
+
+
+def test_a_renewed_token_resumes_and_another_users_does_not(batch, monkeypatch):
+    statuses = []
+    for user, expiry in (("ann", 1), ("ann", 2), ("bob", 2)):
+        monkeypatch.setenv("HOPSCOUT_API_KEY", jwt.encode({"iss": "idp", "sub": user, "exp": expiry}, "k" * 32))
+        statuses.append(batch().status)
+    assert statuses == [0, 0, 2]
+
+
+def test_a_batch_of_an_earlier_version_resumes_but_for_rows_asked_with_the_callers_rights(batch, asked):
+    write_lines("q.jsonl", [QUESTIONS[0] | {"principals": ["hr"]}, QUESTIONS[1]])
+    batch()
+    a, b = read_lines("out.jsonl")
+    del b["principals"]
+    write_lines("out.jsonl", [a, b])
+    record = json.loads(Path("out.jsonl.run.json").read_text())
+    earlier = record["produced_by"]
+    del earlier["credential"], earlier["settings"]["search"]["rerank_depth"]
+    earlier["hopscout"] = "0.0.1"
+    Path("out.jsonl.run.json").write_text(json.dumps(record))
+    run = batch()
+    assert (run.status, asked) == (0, ["b"]) and "whose key began it" in run.err
+
+
+@pytest.mark.parametrize("output", ["out.jsonl", "out.parquet", "out.trec"])
+def test_only_its_owner_can_read_what_it_writes(batch, output):
+    Path(f"{output}.draft").touch(0o644)
+    batch(output=output)
+    assert {stat.S_IMODE(path.stat().st_mode) for path in Path().glob("out.*")} == {0o600}
 
 
 def test_it_says_when_documents_came_or_went_since(batch):

@@ -73,9 +73,9 @@ def test_cells_hold_a_filter_and_principals_and_other_columns_pass(read):
     ],
 )
 def test_a_bad_row_fails_alone(read, line, problem):
-    bad, good = read("q.jsonl", f'{line}\n{{"id": 7.0, "query": "z", "n": NaN}}')
+    bad, good = read("q.jsonl", f'{line}\n{{"id": 7.0, "query": "z", "principals": "hr", "n": NaN}}')
     assert problem in bad.problem
-    assert (good.problem, good.columns) == (None, {"id": 7, "query": "z", "n": None})
+    assert (good.problem, good.columns) == (None, {"id": 7, "query": "z", "principals": ["hr"], "n": None})
 
 
 @pytest.mark.parametrize(
@@ -89,3 +89,40 @@ def test_a_bad_row_fails_alone(read, line, problem):
 def test_a_file_without_questions_is_refused_with_the_cause(read, name, content, cause):
     with pytest.raises(InvalidInput, match=cause):
         read(name, content)
+
+
+@pytest.mark.parametrize(
+    ("name", "content"),
+    [
+        ("q.csv", "query,Principals\nx,\ny,hr\nz\n"),
+        ("q.tsv", "query\tprincipals\nx\t \ny\thr\nz\t\n"),
+        ("q.jsonl", '{"query": "x"}\n{"query": "y", "principals": "hr"}\n{"query": "z", "principals": null}'),
+        ("q.json", '["x", {"query": "y", "principals": ["hr"]}, {"query": "z", "principals": NaN}]'),
+        ("q.parquet", parquet([{"query": "x", "principals": each} for each in (None, ["hr"], [])])),
+    ],
+    ids=lambda value: value if isinstance(value, str) and len(value) < 12 else "",
+)
+def test_where_a_file_names_users_a_row_that_names_none_has_no_principals(read, name, content):
+    assert [question.columns["principals"] for question in read(name, content)] == [[], ["hr"], []]
+
+
+@pytest.mark.parametrize(
+    "column", ["principal", "principles", "Prinicpals", "userPrincipals", "ACL", "user groups", "roles", "run_as"]
+)
+def test_a_column_that_looks_like_principals_is_refused_unless_it_is_marked_as_data(read, column):
+    for name, content in (
+        ("q.csv", f"query,{column}\nx,hr\n"),
+        ("q.txt", f"query\t{column}\nx\thr\n"),
+        ("q.jsonl", f'{{"query": "x"}}\n{{"query": "y", "{column}": ["hr"]}}'),
+        ("q.parquet", parquet([{"query": "x", column: ["hr"]}])),
+    ):
+        with pytest.raises(InvalidInput, match=f"The column '{column}' looks like"):
+            read(name, content)
+    assert read("q.csv", f"query,input_{column}\nx,hr\n")[0].columns[f"input_{column}"] == "hr"
+
+
+def test_principals_inside_an_object_are_refused_and_ordinary_columns_are_not(read):
+    with pytest.raises(InvalidInput, match=r"metadata\.principals"):
+        read("q.jsonl", '{"query": "x", "metadata": {"principals": ["hr"]}}')
+    [question] = read("q.csv", 'query,user,group,principal_amount,filter\nx,ann,a,3,"{""groups"": 1}"\n')
+    assert "principals" not in question.columns and question.problem is None

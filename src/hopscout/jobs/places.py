@@ -6,6 +6,7 @@ import tempfile
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass, replace
+from functools import partial
 from pathlib import Path
 from typing import BinaryIO
 
@@ -73,7 +74,7 @@ class Place:
 
     @contextmanager
     def replacing(self) -> Iterator[BinaryIO]:
-        """The file keeps its old content until the block has ended well."""
+        """The file keeps its old content until the block has ended well. On disk, only its owner may read it."""
         with self.failures():
             if self.remote:
                 with tempfile.NamedTemporaryFile() as spool:
@@ -83,7 +84,8 @@ class Place:
                 return
             draft = Path(self.path + ".draft")
             try:
-                with draft.open("wb") as file:
+                draft.unlink(missing_ok=True)  # one that a crash left would keep its mode
+                with open(draft, "xb", opener=partial(os.open, mode=0o600)) as file:
                     yield file
                     file.flush()
                     os.fsync(file.fileno())

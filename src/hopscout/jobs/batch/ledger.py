@@ -42,12 +42,10 @@ class Ledger:
         """Takes in an earlier run's rows. Returns the first few ids of results that answer no question here."""
         strangers: list[str] = []
         for row in rows:
-            found = self._db.execute(
-                "SELECT position, columns FROM questions WHERE id = ? AND asks = ? AND NOT unreadable",
-                [_key(row), fingerprint(row)],
-            ).fetchone()
-            if found:
+            if found := self._question_of(row):
                 self._put(found[0], json.loads(found[1]) | {name: row[name] for name in OUTCOME if name in row})
+            elif self._question_of({"principals": []} | row):
+                continue  # answered with the caller's rights, in a file that names users: it is asked again
             elif status_of(row) != "failed" and len(strangers) < 3:
                 strangers.append(str(row.get("id")))
         return strangers
@@ -80,6 +78,11 @@ class Ledger:
             ("" if unreadable else f"{where}: ") + json.loads(line)["error"]["message"]
             for where, unreadable, line in self._db.execute(f"{found} ORDER BY position LIMIT ?", [limit])
         ]
+
+    def _question_of(self, row: Row) -> tuple[int, str] | None:
+        query = "SELECT position, columns FROM questions WHERE id = ? AND asks = ? AND NOT unreadable"
+        found: tuple[int, str] | None = self._db.execute(query, [_key(row), fingerprint(row)]).fetchone()
+        return found
 
     def _put(self, position: int, row: Row) -> None:
         self._db.execute("UPDATE questions SET status = ? WHERE position = ?", [status_of(row), position])

@@ -67,11 +67,13 @@ class Output:
         was_deleted = earlier.get("finished") and self.place.size() is None
         if was_deleted or (not exists and self.journal.is_empty()):
             return
-        if changes := differences(earlier["produced_by"], produced_by):
+        if changes := differences(*_comparable(earlier["produced_by"], produced_by)):
             raise InvalidInput(f"{self.place} was begun under other settings: {'; '.join(changes[:5])}. {_START_AGAIN}")
         if strangers := ledger.recall(self.journal.rows()):
             ids = ", ".join(repr(shorten(id, 40)) for id in strangers)
             raise InvalidInput(f"{self.place} holds results of other questions, such as {ids}. {_START_AGAIN}")
+        if "credential" not in earlier["produced_by"]:
+            logger.warning("%s does not record whose key began it. If that was another's, give --overwrite", self.place)
         if (before := earlier.get("documents", documents)) != documents:
             logger.warning(
                 "There were %s documents when %s was begun, and now there are %s. Its finished rows are kept; "
@@ -112,6 +114,23 @@ def read_record(output: Place, lenient: bool = False) -> Record | None:
             return None
         raise InvalidInput(f"{place} is damaged. {_START_AGAIN}") from None
     return record
+
+
+def _comparable(old: Record, new: Record) -> tuple[Record, Record]:
+    """What both records have. An upgrade changes the version, and may add settings or remove some."""
+
+    def shared(one: Any, other: Any, depth: int) -> Any:
+        if not (depth and isinstance(one, dict) and isinstance(other, dict)):
+            return one
+        return {name: shared(one[name], other[name], depth - 1) for name in one if name in other}
+
+    # Below these depths the names are the user's own, such as a filter's.
+    depths = {"request": 1, "settings": 2}
+    names = [name for name in old if name in new and name != "hopscout"]
+    return (
+        {name: shared(old[name], new[name], depths.get(name, 0)) for name in names},
+        {name: shared(new[name], old[name], depths.get(name, 0)) for name in names},
+    )
 
 
 def differences(old: Any, new: Any, path: str = "") -> list[str]:

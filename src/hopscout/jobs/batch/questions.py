@@ -8,6 +8,7 @@ from typing import Any
 from hopscout.errors import InvalidInput, LimitExceeded
 from hopscout.ingest.readers import json_object, numbered_lines
 from hopscout.ingest.tables import Record, read_records
+from hopscout.jobs.batch.principals import has_principals
 from hopscout.jobs.batch.rows import OWN_COLUMNS, Question, Row, as_line
 from hopscout.jobs.places import Place
 from hopscout.settings import Limits
@@ -26,7 +27,8 @@ def read_questions(place: Place, limits: Limits) -> Iterator[tuple[str, Question
         raise LimitExceeded(f"{place} has {size:,} bytes; limits.file_bytes is {limits.file_bytes:,}")
     content = place.read()
     try:
-        yield from _questions(_records(place.suffix, content, limits))
+        for_users = has_principals(_records(place.suffix, content, limits))
+        yield from _questions(_records(place.suffix, content, limits), for_users)
     except InvalidInput as error:
         raise InvalidInput(f"{place}: {error}") from None
     except UnicodeDecodeError:
@@ -48,12 +50,18 @@ def _records(suffix: str, content: bytes, limits: Limits) -> Iterable[Record]:
         return _json_list(text)
     if is_json or first.startswith("{"):
         return table(".jsonl")
-    if _COLUMN_NAMES.fullmatch(first) and set(re.findall(r"[\w-]+", first.lower())) & set(_QUERY_COLUMNS):
+    if _is_header(first):
         return table(".tsv" if "\t" in first else ".csv")  # as a spreadsheet saves "text"
     paired = all(_ID_AND_QUERY.fullmatch(line) for _, line in numbered_lines(text))  # as TREC's topics come
     if suffix == ".tsv" and not paired:
         return table(suffix)
     return _lines(text, paired)
+
+
+def _is_header(line: str) -> bool:
+    """Between tabs, a column's name may have spaces. Between commas, that would be a sentence."""
+    names = re.findall(r"[\w-]+", line) if _COLUMN_NAMES.fullmatch(line) else line.split("\t")
+    return any(name.strip('" ').lower() in _QUERY_COLUMNS for name in names)
 
 
 def _lines(text: str, paired: bool) -> Iterator[Record]:
@@ -71,7 +79,7 @@ def _json_list(text: str) -> Iterator[Record]:
         yield Record(f"item {number}", item if isinstance(item, dict) else {"query": item})
 
 
-def _questions(records: Iterable[Record]) -> Iterator[tuple[str, Question]]:
+def _questions(records: Iterable[Record], for_users: bool) -> Iterator[tuple[str, Question]]:
     has_ids: bool | None = None
     columns_seen: dict[str, None] = {}
     asks, first_problem = False, None
@@ -86,7 +94,7 @@ def _questions(records: Iterable[Record]) -> Iterator[tuple[str, Question]]:
         if not (asks := asks or not names.isdisjoint(_QUERY_COLUMNS)):
             columns_seen.update(dict.fromkeys(fields))
         has_ids = not names.isdisjoint(_ID_COLUMNS) if has_ids is None else has_ids
-        yield record.where, _question(fields, f"row-{number}" if has_ids else str(number))
+        yield record.where, _question(fields, f"row-{number}" if has_ids else str(number), for_users)
     if columns_seen and not asks:
         raise InvalidInput(
             f"No column is named query, question or text. It has: {shorten(', '.join(columns_seen), 200)}"
@@ -95,7 +103,7 @@ def _questions(records: Iterable[Record]) -> Iterator[tuple[str, Question]]:
         raise InvalidInput(first_problem or "There is no question in it")
 
 
-def _question(fields: Row, default_id: str) -> Question:
+def _question(fields: Row, default_id: str, for_users: bool) -> Question:
     given_id, query = _take(fields, _ID_COLUMNS), _take(fields, _QUERY_COLUMNS)
     filter, principals = _take(fields, ("filter",)), _take(fields, ("principals",))
     passed = {_free_name(name, fields): value for name, value in fields.items()}
@@ -105,8 +113,8 @@ def _question(fields: Row, default_id: str) -> Question:
         asked["query"] = _query(query)
         if filter is not None:
             asked["filter"] = _filter(filter)
-        if principals is not None:
-            asked["principals"] = _principals(principals)
+        if for_users:  # a row that names nobody must not get the caller's rights
+            asked["principals"] = [] if principals is None else _principals(principals)
     except InvalidInput as error:
         return Question(asked | passed, str(error))
     return Question(asked | passed)

@@ -10,6 +10,7 @@ from typing import Any
 from hopscout.errors import HopscoutError, InvalidInput, StorageError, Unavailable, error_from_code
 from hopscout.filters import parse_filter
 from hopscout.jobs.batch.asking import Asking
+from hopscout.jobs.batch.credentials import credential_digest
 from hopscout.jobs.batch.formats import Format
 from hopscout.jobs.batch.ledger import Ledger
 from hopscout.jobs.batch.output import Output, Record, differences
@@ -138,6 +139,7 @@ def _produced_by(asking: Asking, route: Route, provenance: Provenance) -> Record
     settings = {name: value for name, value in provenance.settings.items() if name != "answer" or request.answer}
     return {
         "hopscout": provenance.version,
+        "credential": credential_digest(route.settings.api_key),
         "collections": provenance.collections,
         "request": request.model_dump(mode="json", exclude={"query", "priority", "principals", "timeout_s"}),
         "settings": settings | {"auth": {"principals": sorted(route.settings.auth.principals)}},
