@@ -1,6 +1,7 @@
 """The answering model, behind an OpenAI-compatible chat endpoint."""
 
 import json
+import secrets
 from collections.abc import AsyncGenerator, Sequence
 from contextlib import aclosing
 
@@ -28,6 +29,7 @@ class ChatAnswerer:
 
     async def stream(self, question: str, sources: Sequence[Source]) -> AsyncGenerator[str]:
         body = {
+            "cache_salt": secrets.token_hex(16),  # so that nobody can time which sources another caller was given
             **self._settings.extra_body,
             "model": self._settings.model,
             "messages": [
@@ -35,6 +37,7 @@ class ChatAnswerer:
                 {"role": "user", "content": _brief(question, sources)},
             ],
         }
+        body = {name: value for name, value in body.items() if value is not None}
         async with aclosing(self._endpoint.stream("chat/completions", body)) as events:
             async for event in events:
                 match event.get("choices"):

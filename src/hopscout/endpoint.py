@@ -5,10 +5,10 @@ import json
 import os
 import random
 import time
-from collections.abc import AsyncGenerator, AsyncIterator, Mapping
+from collections.abc import AsyncGenerator, AsyncIterator, Awaitable, Callable, Mapping
 from contextlib import asynccontextmanager, suppress
 from email.utils import parsedate_to_datetime
-from typing import Any
+from typing import Any, TypeVar
 
 import httpx
 from httpx_sse import EventSource
@@ -19,6 +19,7 @@ from hopscout.settings.values import is_loopback
 from hopscout.text import encodable, shorten
 
 Json = dict[str, Any]
+Result = TypeVar("Result")
 
 _FIRST_BACKOFF_S = 0.25
 _WORTH_RETRYING = frozenset({408, 429, 500, 502, 503, 504, 529})
@@ -48,6 +49,7 @@ class Endpoint:
             raise ConfigError("The model's endpoint has no url")
         self.url = settings.url
         self._settings = settings
+        self._refuses_salt = False
         self._key = _read_key(settings.api_key_env)
         self._http = httpx.AsyncClient(
             base_url=settings.url,
@@ -67,7 +69,7 @@ class Endpoint:
         return await self._call(self._http.build_request("GET", path))
 
     async def post(self, path: str, body: Json, headers: Mapping[str, str] | None = None) -> Json:
-        return await self._call(self._posting(path, body, headers))
+        return await self._salted(body, lambda body: self._call(self._posting(path, body, headers)))
 
     async def post_for_any(self, path: str, body: Json) -> Any:
         """For a route that may answer with an array."""
@@ -76,9 +78,8 @@ class Endpoint:
 
     async def stream(self, path: str, body: Json) -> AsyncGenerator[Json]:
         """Each event's data. `timeout_s` bounds every wait, and nothing is retried once the stream is open."""
-        request = self._posting(path, {**body, "stream": True})
-        async with self._in_time(request) as deadline:
-            response = await self._send(request, deadline, stream=True)
+        response = await self._salted({**body, "stream": True}, lambda body: self._open(self._posting(path, body)))
+        request = response.request
         try:
             if "text/event-stream" not in response.headers.get("content-type", ""):
                 raise EndpointRefused(f"{request.url} did not answer with an event stream")
@@ -96,6 +97,24 @@ class Endpoint:
                     yield data
         finally:
             await response.aclose()
+
+    async def _salted(self, body: Json, send: Callable[[Json], Awaitable[Result]]) -> Result:
+        """Hosted APIs refuse a chat's `cache_salt`. At the start of the prompt, it keeps caches apart as well."""
+        if not (body.get("cache_salt") and body.get("messages")):
+            return await send(body)
+        if not self._refuses_salt:
+            try:
+                return await send(body)
+            except EndpointRefused as error:
+                if error.answered not in (400, 422):
+                    raise
+        result = await send(_with_salt_in_prompt(body))
+        self._refuses_salt = True
+        return result
+
+    async def _open(self, request: httpx.Request) -> httpx.Response:
+        async with self._in_time(request) as deadline:
+            return await self._send(request, deadline, stream=True)
 
     def _posting(self, path: str, body: Json, headers: Mapping[str, str] | None = None) -> httpx.Request:
         content = json.dumps(body, separators=(",", ":"))
@@ -167,6 +186,12 @@ class Endpoint:
     def _quote(self, text: str) -> str:
         text = text.replace(self._key, "[key]") if self._key else text
         return shorten(" ".join(encodable(text).split()), 300)
+
+
+def _with_salt_in_prompt(body: Json) -> Json:
+    first, *others = body["messages"]
+    salted = {**first, "content": f"Session: {body['cache_salt'][:32]}\n{first['content']}"}
+    return {name: value for name, value in body.items() if name != "cache_salt"} | {"messages": [salted, *others]}
 
 
 def _read_key(variable: str | None) -> str | None:

@@ -2,16 +2,20 @@
 
 import logging
 import time
+from contextlib import aclosing
+from dataclasses import replace
 from email.utils import formatdate
 
+import httpx
 import pytest
 
 from hopscout import endpoint as endpoints
+from hopscout.answering import ChatAnswerer
 from hopscout.endpoint import Endpoint, EndpointRefused, EndpointTimedOut, EndpointUnreachable
 from hopscout.errors import ConfigError, PolicyFailed, PolicyTooSlow
 from hopscout.policies.factory import close_policy, create_policy
 from hopscout.rollout import View
-from hopscout.settings import Settings
+from hopscout.settings import AnswerSettings, Settings
 from hopscout.settings.policy import EndpointSettings
 from tests.policies.models import TASK
 from tests.standins.vllm import MODEL, Refusal, serving, spawned
@@ -72,11 +76,49 @@ async def test_a_server_that_returns_no_token_ids_is_not_resampled(server):
     assert len(server.engine.requests) == 1
 
 
-async def test_context1_with_no_url_looks_where_vllm_listens_by_default():
+async def test_context1_with_no_url_sends_its_prompt_nowhere(monkeypatch):
+    sent = []
+    monkeypatch.setattr(httpx.AsyncClient, "send", lambda *request, **options: sent.append(request))
     policy = create_policy(Settings(policy={"kind": "context1"}))
 
-    assert policy.model.endpoint.url == "http://127.0.0.1:8000/v1"
+    with pytest.raises(PolicyFailed, match=r"set policy\.url"):
+        await policy.start(TASK).act(View(TASK, (), 2000))
     await close_policy(policy)
+    assert sent == []
+
+
+@pytest.mark.parametrize("status", [400, 422])
+async def test_a_server_that_refuses_the_salt_gets_it_at_the_start_of_each_tenants_prompt(server, status):
+    server.engine.refusals = [Refusal(status, "Unrecognized request argument")]
+    policy = create_policy(Settings(policy={"kind": "chat", "url": server.url, "model": MODEL}))
+    for task in (replace(TASK, tenant=tenant) for tenant in ("acme", "acme", "globex")):
+        assert (await policy.start(task).act(View(task, (), 2000))).calls[0].query == TASK.question
+    await close_policy(policy)
+
+    assert ["cache_salt" in body for body in server.engine.requests] == [True, False, False, False]
+    acme, again, globex = (body["messages"][0]["content"].splitlines()[0] for body in server.engine.requests[1:])
+    assert acme == again != globex
+
+
+async def test_a_request_that_is_bad_for_another_reason_does_not_turn_the_salt_off(server, connect):
+    endpoint, server.engine.refusals = connect(server.url), [Refusal(400, "Too long")] * 2
+    with pytest.raises(EndpointRefused, match="Too long"):
+        await endpoint.post("chat/completions", CHAT | {"cache_salt": "a"})
+    await endpoint.post("chat/completions", CHAT | {"cache_salt": "a"})
+
+    assert server.engine.requests[-1] == CHAT | {"cache_salt": "a"}
+
+
+@pytest.mark.parametrize("refused", [False, True])
+async def test_no_two_answers_share_a_cached_prefix(server, refused):
+    server.engine.refusals = [Refusal(400, "Unrecognized request argument")] * refused
+    async with aclosing(ChatAnswerer(AnswerSettings(url=server.url, model=MODEL))) as answerer:
+        for _ in range(2):
+            assert "".join([piece async for piece in answerer.stream("Who?", [])]) == "Hello."
+
+    first, second = server.engine.requests[-2:]
+    assert ("cache_salt" in first, "cache_salt" in second) == (not refused, not refused)
+    assert (first.get("cache_salt"), first["messages"][0]) != (second.get("cache_salt"), second["messages"][0])
 
 
 async def test_retries_are_bounded(server, connect):

@@ -248,8 +248,7 @@ async def test_tenants_get_different_salts_that_no_caller_can_work_out(kind):
 
     assert salt("acme") == salt("acme")
     assert len({salt("acme"), salt("globex"), salt("acme", "two")}) == 3
-    if kind == "context1":
-        assert salt("acme", None) == salt("acme", None) != salt("globex", None)
+    assert salt("acme", None) == salt("acme", None) != salt("globex", None)
 
 
 async def test_a_requests_seed_wins_over_the_setting():

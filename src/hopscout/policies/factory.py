@@ -1,12 +1,10 @@
 """From settings to a policy."""
 
 from hopscout.endpoint import Endpoint
-from hopscout.policies.llm.model import HttpModel, Model
+from hopscout.policies.llm.model import AbsentModel, HttpModel, Model
 from hopscout.policies.scout.policy import ScoutPolicy
 from hopscout.protocols import Policy
 from hopscout.settings import PolicySettings, Settings
-
-VLLM_DEFAULT_URL = "http://127.0.0.1:8000/v1"
 
 
 def create_policy(settings: Settings, model: Model | None = None) -> Policy:
@@ -21,9 +19,10 @@ def create_policy(settings: Settings, model: Model | None = None) -> Policy:
     return kind(settings, model or create_model(settings.policy))
 
 
-def create_model(settings: PolicySettings) -> HttpModel:
-    endpoint = Endpoint(settings.model_copy(update={"url": settings.url or VLLM_DEFAULT_URL}))
-    return HttpModel(endpoint, "completions" if settings.kind == "context1" else "chat/completions")
+def create_model(settings: PolicySettings) -> Model:
+    if settings.url is None:
+        return AbsentModel()
+    return HttpModel(Endpoint(settings), "completions" if settings.kind == "context1" else "chat/completions")
 
 
 async def close_policy(policy: Policy) -> None:

@@ -16,6 +16,7 @@ from hopscout.policies.llm.outputs import hit_text
 from hopscout.policies.llm.prompts import MULTI_TOOL
 from hopscout.policies.llm.session import Exchange, LlmPolicy, LlmSession, Reply, first_choice
 from hopscout.rollout import Act, Action, Hit, Task, Turn, View
+from hopscout.scope import Caller
 
 logger = logging.getLogger(__name__)
 
@@ -91,7 +92,7 @@ class ChatSession(LlmSession[_Round]):
             messages += _messages(number, past)
         if reminder:
             messages.append({"role": "user", "content": reminder})
-        settings = self._policy.settings
+        settings, tenant = self._policy.settings, self._task.tenant
         return {
             "model": settings.model_name,
             "messages": messages,
@@ -101,8 +102,8 @@ class ChatSession(LlmSession[_Round]):
             "max_completion_tokens": min(settings.max_new_tokens, self._task.budget.window - view.used),
             "temperature": settings.temperature,
             "top_p": settings.top_p,
-            # Only on request: hosted APIs refuse a field that they do not know.
-            "cache_salt": self._policy.salt(self._task.tenant) if settings.salt_secret else None,
+            # A service without tenants has nobody to keep apart, and no other tenant goes unsalted.
+            "cache_salt": self._policy.salt(tenant) if settings.salt_secret or tenant != Caller.tenant else None,
         }
 
     def _read(self, response: Json) -> Reply:

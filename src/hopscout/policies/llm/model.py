@@ -11,6 +11,13 @@ class Model(Protocol):
         """`rollout` is the same for all turns of one, so that they can go where its prefix is cached."""
 
 
+class AbsentModel:
+    """Stands for a model that only `hopscout serve` would run. It fails when asked, since an ingest needs none."""
+
+    async def complete(self, body: Json, rollout: str) -> Json:
+        raise PolicyFailed("There is no model to ask: set policy.url to a vLLM server, or run `hopscout serve`")
+
+
 class HttpModel:
     def __init__(self, endpoint: Endpoint, path: str) -> None:
         self.endpoint = endpoint
