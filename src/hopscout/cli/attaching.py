@@ -15,6 +15,14 @@ from hopscout.errors import InvalidInput, explain
 from hopscout.requests import check_collection_name
 from hopscout.settings.attached import IndexSettings, Kind
 
+_EFFECTS = {
+    "tenant": ["A caller sees only its own tenant's records. With no tenants file, that is the tenant `default`."],
+    "acl": [
+        "A caller sees only the records that list one of its principals: its key's, or auth.principals.",
+        "Nobody sees a record without an ACL. `empty_acl` and `public_acl` open records to everyone.",
+    ],
+}
+
 
 def attach(
     url: Annotated[str, typer.Argument(help="An OpenSearch, Qdrant or Chroma server, or a Qdrant local-mode folder.")],
@@ -26,6 +34,12 @@ def attach(
     api_key_env: Annotated[str | None, typer.Option(help="The variable that holds Qdrant's or Chroma's key.")] = None,
     ca_file: Annotated[Path | None, typer.Option(help="The authority that signed the server's certificate.")] = None,
     database: Annotated[str | None, typer.Option(help="Chroma's TENANT/DATABASE.")] = None,
+    acl_field: Annotated[
+        str | None, typer.Option(help="The field of readers, or '' for none. Default: found by name.")
+    ] = None,
+    tenant_field: Annotated[
+        str | None, typer.Option(help="The tenant's field, or '' for none. Default: found by name.")
+    ] = None,
 ) -> None:
     """Sample an index that another pipeline wrote, and print the settings that search it read-only."""
     check_collection_name(collection := collection or name)
@@ -36,18 +50,23 @@ def attach(
         _check_folder(Path(place["path"]).expanduser())
     kind = kind or ("qdrant" if "path" in place else "opensearch" if username else "chroma" if database else None)
     settings = _checked(values, kind or "qdrant")
-    sys.stdout.write(asyncio.run(_describe(collection, settings, values, kind)))
+    chosen = {"acl": acl_field, "tenant": tenant_field}
+    sys.stdout.write(asyncio.run(_describe(collection, settings, values, kind, chosen)))
     err.print(line(("Save this as a settings file, then check it with `hopscout doctor --config FILE`.", "dim")))
 
 
-async def _describe(collection: str, settings: IndexSettings, values: dict[str, Any], kind: Kind | None) -> str:
+async def _describe(
+    collection: str, settings: IndexSettings, values: dict[str, Any], kind: Kind | None, chosen: dict[str, str | None]
+) -> str:
+    from hopscout.stores.attached.guards import find_guards
     from hopscout.stores.attached.layouts import guess
     from hopscout.stores.attached.opening import open_index, recognise
 
     settings = _checked(values, kind or await recognise(settings))
     async with aclosing(open_index(settings, f"attached.{collection}.index")) as index:
         await index.inspect()
-    found = guess(index)
+        guards = await find_guards(index, chosen)
+    found = guess(index, guards)
     mapped = settings.model_copy(update={"fields": found.fields}).model_dump(mode="json", exclude_defaults=True)
     notes = [f"Laid out by {found.layout}, to judge by {len(index.shape.sample)} records."]
     if found.fields.vector is None:
@@ -56,9 +75,11 @@ async def _describe(collection: str, settings: IndexSettings, values: dict[str, 
         size = index.shape.vectors[found.fields.vector]
         notes.append(f"Its vectors have {size} dimensions. Unless `embedder` is the model that wrote them, name that")
         notes.append(f"one in attached.{collection}.embedder. `hopscout doctor` tells whether it is the right one.")
-    for role, path in found.guards.items():
-        notes.append(warning := f"The field {path!a} is NOT enforced until you name it in fields.{role}.")
-        err.print(line((warning, "yellow")))
+    for role, path in guards.items():
+        said = [f"The field {path!a} is enforced as fields.{role}. If it is plain data, give --{role}-field ''."]
+        said += _EFFECTS[role]
+        notes += said
+        err.print(line((" ".join(said), "yellow")))
     # In ASCII, so that no field's name can reach a terminal as a control character.
     document = yaml.safe_dump({"attached": {collection: {"index": mapped}}}, sort_keys=False)
     return "".join(f"# {note}\n" for note in notes) + document

@@ -1,8 +1,8 @@
 """Guesses a mapping from a sample of an index, knowing how Haystack, LangChain and LlamaIndex lay records out."""
 
 from collections import Counter
-from collections.abc import Iterable, Sequence
-from dataclasses import dataclass, field
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass
 
 from hopscout.errors import ConfigError
 from hopscout.settings.attached import Fields
@@ -12,10 +12,6 @@ _TITLES = ("title", "document_title", "doc_title", "subject", "file_name", "file
 _DOCUMENTS = ("doc_id", "document_id", "source_id", "parent_id", "source", "file_path", "url", "id")
 _ORDERS = ("split_id", "chunk_index", "chunk_number", "chunk_id", "chunk", "position", "start_index")
 _TEXTS = ("#document", "page_content", "content", "text", "body", "chunk_text")
-_GUARDS = {
-    "tenant": ("tenant", "tenant_id", "org_id", "organization_id", "workspace_id", "customer_id"),
-    "acl": ("acl", "acls", "allowed_groups", "allowed_users", "groups", "permissions", "principals", "readers"),
-}
 _BOOKKEEPING = {"id", "blob", "score", "embedding", "sparse_embedding", "split_idx_start", "ref_doc_id", "document_id"}
 _MOST_METADATA = 50
 _LONGEST_METADATUM = 1_000  # characters
@@ -25,10 +21,10 @@ _LONGEST_METADATUM = 1_000  # characters
 class Guess:
     layout: str
     fields: Fields
-    guards: dict[str, str] = field(default_factory=dict)  # fields that look like a tenant or an ACL
 
 
-def guess(index: Index) -> Guess:
+def guess(index: Index, guards: Mapping[str, str]) -> Guess:
+    """`guards` names the fields of the tenant and the ACL, where it has them."""
     sample = index.shape.sample
     if not sample:
         raise ConfigError(f"{index.server.name} is empty, so its layout cannot be recognised")
@@ -47,7 +43,6 @@ def guess(index: Index) -> Guess:
     doc_id = next((path for path in doc_ids if _names_documents(sample, path, title)), None)
     orders = (first([name]) for name in (*_ORDERS, "_node_content.start_char_idx"))
     order = next((path for path in orders if path and doc_id and _orders(sample, doc_id, path)), None)
-    guards = {role: path for role, names in _GUARDS.items() if (path := first(names))}
     vector = next(iter(index.shape.vectors), None)
     metadata = {
         name: path
@@ -57,9 +52,8 @@ def guess(index: Index) -> Guess:
         if all(len(str(row.at(path))) <= _LONGEST_METADATUM for row in sample)
     }
     metadata = dict(sorted(metadata.items())[:_MOST_METADATA])
-    return Guess(
-        layout, Fields(text=text, title=title, doc_id=doc_id, order=order, metadata=metadata, vector=vector), guards
-    )
+    fields = Fields(text=text, title=title, doc_id=doc_id, order=order, metadata=metadata, vector=vector)
+    return Guess(layout, fields.model_copy(update=guards))
 
 
 def _layout(paths: list[str]) -> tuple[str, str]:

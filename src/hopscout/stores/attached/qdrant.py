@@ -44,7 +44,10 @@ _NOTHING = models.HasIdCondition(has_id=[])
 
 
 class Folder:
-    """Local mode locks its folder and may write to it. So we load a copy, and another when the folder has changed."""
+    """Local mode locks its folder and may write to it. So we load a copy, and another when the folder has changed.
+
+    Its points are pickles. The client loads only its own models and plain values from them, and so runs no code.
+    """
 
     def __init__(self, path: Path, setting: str) -> None:
         self._path = path
@@ -90,10 +93,11 @@ class QdrantIndex(Index):
         name = self.settings.name
         if not await self._call(lambda client: client.collection_exists(name)):
             raise self.absent()
-        found = (await self._call(lambda client: client.get_collection(name))).config.params.vectors or {}
+        collection = await self._call(lambda client: client.get_collection(name))
+        found = collection.config.params.vectors or {}
         sizes = {name: each.size for name, each in found.items()} if isinstance(found, dict) else {"": found.size}
         sample = await self.rows((), SAMPLED)
-        self.shape = Shape(types_in(sample), sizes, sample)
+        self.shape = Shape(dict.fromkeys(collection.payload_schema, "unknown") | types_in(sample), sizes, sample)
 
     async def has_field(self, path: str) -> bool:
         if path in self.shape.fields or not self.shape.sample:
