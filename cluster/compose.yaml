@@ -46,6 +46,7 @@ services:
     image: qdrant/qdrant:v1.21.0
     environment:
       QDRANT__TELEMETRY_DISABLED: "true"
+      QDRANT__SERVICE__ENABLE_CORS: "false"  # or any web page could read it through the published port
     ports: ["127.0.0.1:6333:6333"]
     volumes: ["vectors:/qdrant/storage"]
     healthcheck:
