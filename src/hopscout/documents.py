@@ -14,6 +14,7 @@ from pydantic import (
     Field,
     JsonValue,
     ValidationError,
+    model_validator,
 )
 
 from hopscout.errors import InvalidInput, LimitExceeded, explain
@@ -90,7 +91,25 @@ class DocumentInput(Strict):
     source_version: SourceVersion | None = None
     origin: Label | None = Field(default=None, description="Where it was read from, for a sync.")
     fingerprint: Label | None = Field(default=None, description="The state that its origin was in.")
+    take_over: bool = Field(default=False, description="Replace the document even if another folder owns it.")
+    keep_patches: bool = Field(default=False, description="Undo a patch only where the origin's own labels changed.")
+    parent: Name | None = Field(
+        default=None, description="The document that this is a part of. It is never more open, and is deleted with it."
+    )
+    children: list[Name] | None = Field(default=None, description="The ids of its parts. Any others are deleted.")
     prepared: Prepared | None = None
+
+    @model_validator(mode="after")
+    def _lies_under_its_parent(self) -> Self:
+        if self.parent is not None and not self.id.startswith(f"{self.parent}/"):
+            raise ValueError("The id must begin with the id of its parent, and a slash")
+        return self
+
+    @property
+    def attachment_of(self) -> str | None:
+        """The mail that its metadata names, if its id lies under that one's."""
+        mail = (self.metadata or {}).get("attachment_of")
+        return mail if mail and isinstance(mail, str) and self.id.startswith(f"{mail}/") else None
 
     def check(self, limits: Limits) -> Self:
         check_document_id(self.id, limits)

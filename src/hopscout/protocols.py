@@ -171,6 +171,9 @@ class DocumentWriter(Protocol):
         self, generation: Generation, doc_ids: Sequence[str], source_version: int | None = None
     ) -> list[Outcome]: ...
 
+    async def delete_listed(self, generation: Generation, heads: Sequence[Head]) -> list[Outcome]:
+        """Leaves, as `unchanged`, each document that has been written since its head was listed."""
+
     async def delete_where(self, generation: Generation, condition: Condition) -> int: ...
 
     async def repair(self, generation: Generation) -> int: ...

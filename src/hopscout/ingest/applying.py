@@ -1,5 +1,6 @@
 """Commits one run of changes: decides each against the stored head, embeds what is new, and retries a lost race."""
 
+from collections import defaultdict
 from collections.abc import Callable, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import replace
@@ -7,8 +8,10 @@ from dataclasses import replace
 from hopscout.documents import Outcome
 from hopscout.errors import CollectionNotFound, InvalidInput
 from hopscout.ingest.changes import Change, State, outcome_of, stored_states
+from hopscout.ingest.children import Children
 from hopscout.ingest.commit import Committer
 from hopscout.ingest.embedding import DocumentEmbedder, Embedded, Wording
+from hopscout.ingest.origins import paths_upward
 from hopscout.ingest.prepared import unpack
 from hopscout.ingest.succession import Succession
 from hopscout.protocols import TextStore, Vector, VectorStore
@@ -28,26 +31,37 @@ class Applier:
         self._embedder = embedder
         self._committer = committer
         self._succession = Succession(text)
+        self._children = Children(text, self.apply)
 
     async def apply(self, generation: Generation, changes: Sequence[Change]) -> list[Outcome]:
         """No two changes name the same document."""
+        outcomes: dict[str, Outcome] = {}
+        for level in _levels(changes):
+            outcomes |= dict(zip((c.doc_id for c in level), await self._apply_level(generation, level), strict=True))
+        return [outcomes[change.doc_id] for change in changes]
+
+    async def _apply_level(self, generation: Generation, changes: Sequence[Change]) -> list[Outcome]:
         done: dict[str, Outcome] = {}
-        overtaken: dict[str, Outcome] = {}  # made on a generation that then retired
+        earlier: dict[str, Outcome] = {}  # made on a generation that then retired, or without all of its children
         embeddings: Embeddings = {}  # kept across attempts
         for _ in range(_ATTEMPTS):
             if not (pending := [change for change in changes if change.doc_id not in done]):
                 break
             stored = await stored_states(self._text, generation, sorted(named_by(pending)))
+            parents = {parent for change in pending if (parent := _parent_of(change, stored))}
+            if unread := sorted(parents - stored.keys()):
+                stored |= await stored_states(self._text, generation, unread)
             # Asked after the read: a retired generation loses heads, and a write must not take that for the truth.
             if (entry := await self._succession.writable(generation)) != generation:
                 generation, embeddings = entry, {}
                 continue
-            outcomes = await self._attempt(entry, pending, stored, embeddings)
+            outcomes, unfinished = await self._attempt(entry, pending, stored, embeddings)
             if await self._succession.outlasts(generation, list(outcomes)):
-                done |= outcomes
-            else:
-                overtaken |= {doc_id: outcome for doc_id, outcome in outcomes.items() if outcome.status in _CHANGED}
-        return [_final(change.doc_id, overtaken.get(change.doc_id), done.get(change.doc_id)) for change in changes]
+                done |= {doc_id: outcome for doc_id, outcome in outcomes.items() if doc_id not in unfinished}
+            earlier |= {
+                id: outcome for id, outcome in outcomes.items() if outcome.status in _CHANGED and id not in done
+            }
+        return [_final(change.doc_id, earlier.get(change.doc_id), done.get(change.doc_id)) for change in changes]
 
     async def store(
         self,
@@ -78,25 +92,33 @@ class Applier:
 
     async def _attempt(
         self, generation: Generation, changes: list[Change], stored: Mapping[str, State], embeddings: Embeddings
-    ) -> dict[str, Outcome]:
-        """Leaves out the documents that another writer changed first."""
+    ) -> tuple[dict[str, Outcome], set[str]]:
+        """The outcomes, less those that another writer forestalled, and the ids whose children are not yet in line."""
         outcomes: dict[str, Outcome] = {}
-        wanted = dict(stored)
-        steps = []
-        for change in sorted(changes, key=lambda change: change.mail is not None):
-            old, mail = stored[change.doc_id], wanted[change.mail].content if change.mail else None
-            new = _with_prepared(change, change.decide(old, mail.acl if mail else None), generation, embeddings)
+        decided: dict[str, tuple[Change, State]] = {}
+        for change in changes:
+            old, parent = stored[change.doc_id], _parent_of(change, stored)
+            new = _with_prepared(change, change.decide(old, stored[parent] if parent else None), generation, embeddings)
             if isinstance(new, Outcome):
                 outcomes[change.doc_id] = new
-            elif new.is_at(old):
+            elif new is old:
                 outcomes[change.doc_id] = outcome_of(old, old.version)
             else:
-                wanted[change.doc_id] = new
+                decided[change.doc_id] = change, new
+        held_back = await self._children.before(generation, decided)
+        steps = []
+        for doc_id, (_, new) in decided.items():
+            if doc_id in held_back:
+                continue
+            if new.is_at(old := stored[doc_id]):
+                outcomes[doc_id] = outcome_of(old, old.version)
+            else:
                 steps.append((old, new))
         for (old, _), swap in zip(steps, await self.store(generation, steps, embeddings), strict=True):
             if swap:
                 outcomes[old.doc_id] = outcome_of(old, swap.head.version if swap.head else None)
-        return outcomes
+        made = {doc_id: decision for doc_id, decision in decided.items() if doc_id in outcomes}
+        return outcomes, await self._children.after(generation, made, stored)
 
     async def _withdraw(self, retired: Generation, doc_ids: list[str]) -> None:
         """A search that began before a switch still reads the retired heads, and must miss what is revoked since."""
@@ -108,7 +130,22 @@ class Applier:
 
 def named_by(changes: Sequence[Change]) -> set[str]:
     """The documents whose state decides these changes."""
-    return {doc_id for change in changes for doc_id in (change.doc_id, change.mail) if doc_id is not None}
+    return {doc_id for change in changes for doc_id in (change.doc_id, change.parent) if doc_id is not None}
+
+
+def _parent_of(change: Change, stored: Mapping[str, State]) -> str | None:
+    """The stored relation holds, unless the change names a nearer parent. So no metadata can loosen it."""
+    return max(filter(None, (change.parent, stored[change.doc_id].provenance.parent)), key=len, default=None)
+
+
+def _levels(changes: Sequence[Change]) -> list[list[Change]]:
+    """A child's id lies under its parent's. Parents are written first and deleted last, in commits of their own."""
+    doc_ids = {change.doc_id for change in changes}
+    levels: dict[int, list[Change]] = defaultdict(list)
+    for change in changes:
+        depth = sum(path in doc_ids for path in paths_upward(change.doc_id))
+        levels[-depth if change.deletes else depth].append(change)
+    return [levels[depth] for depth in sorted(levels)]
 
 
 def _with_prepared(
@@ -123,9 +160,9 @@ def _with_prepared(
     return new
 
 
-def _final(doc_id: str, before_switch: Outcome | None, last: Outcome | None) -> Outcome:
+def _final(doc_id: str, earlier: Outcome | None, last: Outcome | None) -> Outcome:
     if last is None:
         return Outcome(id=doc_id, status="failed", error="Other writes kept changing this document; try again")
-    if before_switch and last.status == ("unchanged" if before_switch.version else "not_found"):
-        return last.model_copy(update={"status": before_switch.status})  # the reindex had carried it over
+    if earlier and last.status == ("unchanged" if earlier.version else "not_found"):
+        return last.model_copy(update={"status": earlier.status})  # the earlier attempt had made it
     return last

@@ -2,12 +2,13 @@
 
 import asyncio
 from collections import deque
-from collections.abc import AsyncGenerator, Awaitable, Callable, Generator, Iterator, Sequence
+from collections.abc import AsyncGenerator, Awaitable, Callable, Generator, Iterable, Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing
 
 from hopscout.documents import DocumentInput, Outcome
 from hopscout.errors import BodyTooLarge
+from hopscout.ingest.origins import are_related
 from hopscout.ingest.readers import File, Reading, read_file
 from hopscout.settings import Limits
 
@@ -48,6 +49,10 @@ async def feed(
         while True:
             if batch := await asyncio.wrap_future(reading_thread.submit(next, source, None)):
                 documents = [reading.document for _, reading in batch if reading.document]
+                # Otherwise an attachment could overtake its mail, or the second use of an id the first.
+                while are_related(_ids(batch), _ids(piece for sent, _ in under_way for piece in sent)):
+                    sent, sending = under_way.popleft()
+                    yield _paired(sent, await sending)
                 under_way.append((batch, asyncio.create_task(_send(add, documents))))
             while len(under_way) >= (at_once if batch else 1):
                 sent, sending = under_way.popleft()
@@ -60,6 +65,10 @@ async def feed(
         closed = reading_thread.submit(source.close)
         reading_thread.shutdown(wait=False)
         await asyncio.gather(asyncio.wrap_future(closed), *(task for _, task in under_way), return_exceptions=True)
+
+
+def _ids(pieces: Iterable[Piece]) -> set[str]:
+    return {reading.document.id for _, reading in pieces if reading.document}
 
 
 def _paired(batch: list[Piece], outcomes: list[Outcome]) -> Iterator[tuple[int, Reading, Outcome | None]]:

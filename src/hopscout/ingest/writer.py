@@ -5,17 +5,18 @@ import math
 from collections import deque
 from collections.abc import Iterator, Sequence
 from contextlib import AsyncExitStack
-from itertools import takewhile
 from typing import cast
 from weakref import WeakValueDictionary
 
 from hopscout.documents import DocumentInput, DocumentPatch, Outcome, Reindexed
-from hopscout.filters import Condition
+from hopscout.errors import Unavailable
+from hopscout.filters import Condition, entries, matches
 from hopscout.ingest.agreement import check_agreement
 from hopscout.ingest.applying import Applier, named_by
-from hopscout.ingest.changes import Change, mail_of
+from hopscout.ingest.changes import Change
 from hopscout.ingest.commit import Committer
 from hopscout.ingest.embedding import DocumentEmbedder, configured_generation
+from hopscout.ingest.origins import are_related
 from hopscout.ingest.reindex import Reindexer
 from hopscout.ingest.repair import Repairer
 from hopscout.ingest.succession import Succession
@@ -26,7 +27,6 @@ from hopscout.settings import ChunkingSettings
 
 _DOCUMENTS_A_COMMIT = 256
 _WAVES_AT_ONCE = 2
-_ATTACHMENTS_A_PAGE = 32
 
 
 class Writer:
@@ -62,27 +62,32 @@ class Writer:
         return await self._apply(generation, [Change.write(document, require_acl) for document in documents])
 
     async def update(self, generation: Generation, doc_id: str, patch: DocumentPatch) -> Outcome:
-        """A mail's attachments follow its ACL."""
         [outcome] = await self._apply(generation, [Change.patch(doc_id, patch)])
-        if "acl" in patch.model_fields_set and outcome.status in ("replaced", "unchanged"):
-            inherited = DocumentPatch(acl=patch.acl, source_version=patch.source_version)
-            changes = [Change.patch(each, inherited) for each in await self._attachments(generation, doc_id)]
-            for attachment in await self._apply(generation, changes):
-                if attachment.status == "failed":
-                    return outcome.model_copy(update={"status": "failed", "error": attachment.error})
         return outcome
 
     async def delete(
         self, generation: Generation, doc_ids: Sequence[str], source_version: int | None = None
     ) -> list[Outcome]:
-        return await self._apply(generation, [Change.deletion(doc_id, source_version) for doc_id in doc_ids])
+        return await self._delete(generation, [Change.deletion(doc_id, source_version) for doc_id in doc_ids])
+
+    async def delete_listed(self, generation: Generation, heads: Sequence[Head]) -> list[Outcome]:
+        return await self._delete(generation, [Change.removal(head) for head in heads])
 
     async def delete_where(self, generation: Generation, condition: Condition) -> int:
+        """Returns how many matching documents it deleted. If any stays, it deletes the rest and then raises."""
         after, deleted = None, 0
+        failures: dict[str | None, str] = {}
         while heads := await self._list(generation, condition, after, _DOCUMENTS_A_COMMIT):
-            outcomes = await self._apply(generation, [Change.deletion(head.doc_id, None, condition) for head in heads])
-            deleted += sum(outcome.status == "deleted" for outcome in outcomes)
             after = heads[-1].doc_id
+            doc_ids = await self._with_descendants(generation, heads, condition)
+            outcomes = await self._delete(generation, [Change.deletion(each, None, condition) for each in doc_ids])
+            deleted += sum(outcome.status == "deleted" for outcome in outcomes)
+            failures |= {outcome.id: outcome.error for outcome in outcomes if outcome.error}
+        if failures:
+            raise Unavailable(
+                f"{len(failures):,} of the {deleted + len(failures):,} documents that match could not be deleted: "
+                f"{next(iter(failures.values()))}"
+            )
         return deleted
 
     async def count_documents(self, tenant: str) -> int:
@@ -124,16 +129,19 @@ class Writer:
                 return heads
             generation = entry
 
-    async def _attachments(self, generation: Generation, mail: str) -> list[str]:
-        found: list[str] = []
-        after = prefix = f"{mail}/"
-        while True:
-            heads = await self._list(generation, None, after, _ATTACHMENTS_A_PAGE)
-            under = list(takewhile(lambda head: head.doc_id.startswith(prefix), heads))
-            found += [head.doc_id for head in under if mail_of(head.doc_id, head.metadata) == mail]
-            if len(under) < _ATTACHMENTS_A_PAGE:
-                return found
-            after = under[-1].doc_id
+    async def _with_descendants(self, generation: Generation, heads: list[Head], only: Condition) -> set[str]:
+        """Adds the matching children, which would otherwise go uncounted with a parent on an earlier page."""
+        found = {head.doc_id for head in heads}
+        generation = await self._succession.writable(generation)
+        while heads := await self._text.children(generation, [head.doc_id for head in heads]):
+            found.update(head.doc_id for head in heads if matches(only, list(entries(head.metadata))))
+        return found
+
+    async def _delete(self, generation: Generation, changes: list[Change]) -> list[Outcome]:
+        """In falling order of id, so that a child has its own outcome before its parent takes it along."""
+        order = sorted(range(len(changes)), key=lambda at: changes[at].doc_id, reverse=True)
+        outcomes = dict(zip(order, await self._apply(generation, [changes[at] for at in order]), strict=True))
+        return [outcomes[at] for at in range(len(changes))]
 
     async def _apply(self, generation: Generation, changes: list[Change]) -> list[Outcome]:
         outcomes: list[Outcome] = []
@@ -141,7 +149,7 @@ class Writer:
         try:
             for wave in _waves(changes):
                 doc_ids = named_by(wave)
-                while len(running) == _WAVES_AT_ONCE or any(doc_ids & earlier for earlier, _ in running):
+                while len(running) == _WAVES_AT_ONCE or any(are_related(doc_ids, earlier) for earlier, _ in running):
                     outcomes += await running.popleft()[1]
                 running.append((doc_ids, asyncio.create_task(self._apply_wave(generation, wave))))
             while running:
