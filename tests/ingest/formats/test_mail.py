@@ -29,8 +29,9 @@ def mailbox(*messages) -> bytes:
 
 
 def said(message) -> str:
-    """What is searched of it, below its headers."""
-    return searched(document("a.eml", bytes(message))).split("+0100", 1)[1].strip()
+    """What is searched of it below its headers, in a mailbox that also holds what it may quote."""
+    reply, *_ = readings("a.mbox", mailbox(message, mail(EARLIER), mail("Older still.")))
+    return searched(reply.document).split("+0100", 1)[1].strip()
 
 
 def test_sender_date_and_subject_are_metadata():
@@ -101,6 +102,18 @@ def test_in_a_mailbox_a_quote_is_searched_only_if_it_is_the_only_copy():
     assert ["timber ship" in searched(each) for each in found] == [False, False, True]
     assert [lost in searched(each) for each in found] == [True, False, False]
     assert chunk_with(found[0], lost) == (lost, (), {"part": "quoted"})
+
+
+@pytest.mark.parametrize("name", ["a.eml", "a.mbox"])
+@pytest.mark.parametrize("lost", [EARLIER, "PIN 4471.", f"{ANSWER} {ANSWER} The fee is 400 a day."])
+@pytest.mark.parametrize(
+    "rest", [f"{INTRODUCTION}\n> ", "-----Original Message-----\n" + OUTLOOK.removesuffix(EARLIER)]
+)
+def test_the_only_copy_of_a_quote_is_searched(name, lost, rest):
+    message = mail(f"{ANSWER}\n\n{rest}{lost}\n\n{DISCLAIMER}")
+    found = document(name, bytes(message) if name == "a.eml" else mailbox(message))
+    assert chunk_with(found, lost[-9:]) == (lost, (), {"part": "quoted"})
+    assert "privileged" not in searched(found)
 
 
 def test_ids_outlast_the_deletion_of_an_earlier_message_and_a_from_line_splits_nothing():

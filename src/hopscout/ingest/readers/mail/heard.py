@@ -1,4 +1,4 @@
-"""Tells a quote of another message in the mailbox from the only copy of one."""
+"""Tells a quote of another message in the same file from the only copy of one."""
 
 import re
 from collections.abc import Iterator
@@ -7,6 +7,9 @@ from hopscout.ingest.readers.mail.boilerplate import paragraphs, without_disclai
 
 _QUOTE_HEADER = re.compile(
     r"[> ]*(?:[-_]{3,}.*|(?:from|sent|to|cc|date|subject):.*|.*(?:wrote|schrieb.*|écrit ):)", re.I
+)
+_WRAPPED_HEADER = re.compile(
+    r"^[> ]*(?:On|Am|Le) .{0,200}\d.{0,200}\n(?=.{0,200}(?:wrote|schrieb.{0,100}|écrit ):$)", re.M
 )
 
 
@@ -21,13 +24,14 @@ class Heard:
         new = []
         for block in _blocks(without_disclaimers(quoted)[0]):
             keys = _sentence_keys(block)
-            if 2 * sum(key not in self._sentences for key in keys) >= len(keys) > 0:
+            if not self._sentences.issuperset(keys):
                 new.append(block)
             self._sentences.update(keys)
         return paragraphs(*new)
 
 
 def _blocks(text: str) -> Iterator[str]:
+    text = _WRAPPED_HEADER.sub("", text)
     lines = ("" if _QUOTE_HEADER.fullmatch(line[:300]) else line.lstrip("> ") for line in text.split("\n"))
     return (block.strip() for block in "\n".join(lines).split("\n\n"))
 
@@ -35,4 +39,4 @@ def _blocks(text: str) -> Iterator[str]:
 def _sentence_keys(block: str) -> list[int]:
     """The same however the lines were wrapped."""
     sentences = ("".join(re.findall(r"\w+", sentence)) for sentence in re.split("[.!?。]", block))
-    return [hash(sentence) for sentence in sentences if len(sentence) > 12]
+    return [hash(sentence) for sentence in sentences if sentence]

@@ -29,13 +29,14 @@ _DEEPEST = 8  # messages attached to messages
 class _Place:
     doc_id: str
     where: str
-    outermost: str  # the id of the mail whose ACL holds for all that is in it
+    outermost: str  # the id of the mail that holds all the rest
+    parent: str | None = None  # the id of the message that it is attached to
     depth: int = 0
 
 
 def read_mail(name: str, content: bytes, limits: Limits, where: str) -> Iterator[Reading]:
     if suffix(name) == ".eml":
-        return _Reader(limits, None).read(content, _Place(name, where, name))
+        return _Reader(limits, Heard()).read(content, _Place(name, where, name))
     return _read_mailbox(name, content, limits, where)
 
 
@@ -78,7 +79,7 @@ def _trimmed(message: Message, body: str) -> Trimmed:
 class _Reader:
     """For one message, with all that is attached to it."""
 
-    def __init__(self, limits: Limits, heard: Heard | None) -> None:
+    def __init__(self, limits: Limits, heard: Heard) -> None:
         self._limits = limits
         self._heard = heard
         self._room = limits.unpacked_bytes
@@ -93,14 +94,14 @@ class _Reader:
                 facts = mime.facts(message)
                 names = [mime.file_name(part) for part in attachments]
                 text = self._text(message, body, names)
-            yield self._reading(place, text, facts.get("subject"), facts)
+            taken: Counter[str] = Counter()
+            children = [f"{place.doc_id}/{_untaken(name, taken)}" for name in names]
+            yield self._reading(place, text, facts.get("subject"), facts, children=children)
         except InvalidInput as error:
             yield Reading(place.where, error=str(error), doc_id=place.doc_id)
             return
-        taken: Counter[str] = Counter()
-        for part, name in zip(attachments, names, strict=True):
-            doc_id = f"{place.doc_id}/{_untaken(name, taken)}"
-            inner = _Place(doc_id, f"{place.where}, attachment {name}", place.outermost, place.depth + 1)
+        for part, name, doc_id in zip(attachments, names, children, strict=True):
+            inner = _Place(doc_id, f"{place.where}, attachment {name}", place.outermost, place.doc_id, place.depth + 1)
             yield from (replace(reading, share=0) for reading in self._attachment(part, name, inner, facts))
 
     def _text(self, message: Message, body: str, attached: list[str]) -> str:
@@ -108,7 +109,8 @@ class _Reader:
         lines["Attached"] = shorten(", ".join(attached), 200)
         parts = _trimmed(message, body)
         text = paragraphs("\n".join(f"{name}: {value}" for name, value in lines.items() if value), parts.own)
-        if only_copy := self._heard and self._heard.unheard(parts.quoted):
+        self._heard.add(paragraphs(parts.own, parts.boilerplate))
+        if only_copy := self._heard.unheard(parts.quoted):
             text += f"\n\n{mark('part', 'quoted')}{paragraph(only_copy)}"
         aside = paragraphs(parts.boilerplate, parts.quoted)
         return f"{text}\n\n{UNSEARCHED}{aside}" if aside else text
@@ -134,7 +136,8 @@ class _Reader:
             except InvalidInput as error:
                 yield Reading(place.where, error=str(error), doc_id=place.doc_id)
 
-    def _reading(self, place: _Place, text: str, title: str | None, facts: dict[str, Any]) -> Reading:
-        metadata = {**facts, "attachment_of": place.outermost} if place.depth else facts
-        fields = {"id": place.doc_id, "text": text, "title": title, "metadata": metadata}
+    def _reading(self, place: _Place, text: str, title: str | None, facts: dict[str, Any], **more: object) -> Reading:
+        fields = {"id": place.doc_id, "text": text, "title": title, "metadata": facts, **more}
+        if place.parent:
+            fields |= {"parent": place.parent, "metadata": {**facts, "attachment_of": place.outermost}}
         return Reading(place.where, DocumentInput.parse(fields))
