@@ -7,6 +7,7 @@ import pytest
 from hopscout import Client, SearchAgent, Settings, assembly
 from tests.faces.conftest import cli, serving  # noqa: F401 (a fixture)
 from tests.standins.models import HashEmbedders
+from tests.stores import servers
 
 READER = {"principals": ["reader"]}
 
@@ -33,6 +34,20 @@ def client(tmp_path, embedders):
 
 @pytest.fixture(params=["agent", "client"])
 def hopscout(request):
+    return request.getfixturevalue(request.param)
+
+
+@pytest.fixture
+def on_opensearch(tmp_path, embedders):
+    with (
+        servers.opensearch() as text,
+        SearchAgent(data_dir=tmp_path / "data", auth=READER, text=text.model_dump()) as agent,
+    ):
+        yield agent
+
+
+@pytest.fixture(params=["agent", "client", "on_opensearch"])
+def anywhere(request):
     return request.getfixturevalue(request.param)
 
 

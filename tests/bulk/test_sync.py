@@ -62,7 +62,7 @@ def test_a_writer_who_may_not_read(hopscout, folder):
 def test_changed_labels_take_effect_without_embedding(agent, folder, embedders, tmp_path):
     agent.ingest(folder, sync=True)
     assert counts(agent.ingest(folder, sync=True, metadata={"year": 2024})) == {"replaced": 3}
-    manifest = write(tmp_path, {"m.csv": "path,acl\nhr,board\n"}) / "m.csv"
+    manifest = write(tmp_path, {"m.csv": "path,acl\n.,(everyone)\nhr,board\n"}) / "m.csv"
     report = agent.ingest(folder, sync=True, metadata={"year": 2024}, manifest=manifest)
     assert counts(report) == {"replaced": 1, "unchanged": 2}
     agent.ingest(folder, sync=True, metadata={"year": 2024})  # dropping an ACL opens nothing

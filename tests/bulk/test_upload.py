@@ -28,6 +28,16 @@ def test_each_file_has_its_outcome(hopscout, tmp_path):
     assert labels == dict.fromkeys(["a/отчёт 1.md", "x"], (["reader"], {"n": 1}))
 
 
+def test_two_files_of_one_name_or_two_records_of_one_id(hopscout, tmp_path):
+    files = {"1/a.md": "Ferries", "2/a.md": "Piers", "1/b.jsonl": records(x="one", y="two") + records(y="too")}
+    write(tmp_path / "f", files | {"2/c.jsonl": records(x="other")})
+    outcomes = hopscout.upload([tmp_path / "f/1", tmp_path / "f/2"])
+    assert [each.status for each in outcomes] == ["stored", "partial", "failed", "stored"]
+    assert [each.status for each in outcomes[1].documents] == ["failed", "created", "failed"]
+    assert str(tmp_path / "f/1/a.md") in outcomes[2].error
+    assert [hopscout.read(doc_id).text for doc_id in ("a.md", "x", "y")] == ["Ferries", "other", "two"]
+
+
 def test_a_form_as_a_browser_sends_it(client):
     files = [*FILE, *FILE, ("files", ("../../b.txt", b"Piers")), ("files", ("c.exe", b"MZ"))]
     fields = {"acl": ["reader", "hr"], "metadata": ""}

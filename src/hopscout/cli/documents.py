@@ -37,6 +37,13 @@ def ingest(
     force: Annotated[
         bool, typer.Option("--force", help="With --sync, remove even from a folder that is empty or not mounted.")
     ] = False,
+    prefix: Annotated[str, typer.Option(help="Put before each id, so that two folders can share a collection.")] = "",
+    take_over: Annotated[
+        bool, typer.Option("--take-over", help="Replace documents that another folder owns, as after a move.")
+    ] = False,
+    metadata_column: Annotated[
+        list[str] | None, typer.Option(help="A column that is only metadata, though its name suggests an ACL.")
+    ] = None,
     ray: Annotated[
         bool | None, typer.Option(help="Read and embed on Ray Data. Default: if the ingest is large.")
     ] = None,
@@ -58,6 +65,9 @@ def ingest(
             sync=sync,
             source=source,
             force=force,
+            prefix=prefix,
+            take_over=take_over,
+            metadata_columns=metadata_column or (),
             ray=ray,
             ray_address=ray_address,
         )
@@ -80,8 +90,12 @@ def ingest(
 def _print_notes(report: IngestReport) -> None:
     for failure in report.failures:
         print_error(f"{failure.where}: {failure.error}")
+    links_out = set(report.links_out)
+    skipped = [name for name in report.skipped if name not in links_out]
     for names, note in (
-        (report.skipped, f"Skipped {counted(len(report.skipped), 'file')} of other kinds"),
+        (skipped, f"Skipped {counted(len(skipped), 'file')} of other kinds"),
+        (report.links_out, f"Skipped {counted(len(links_out), 'link')} leading out of the folder"),
+        (report.renamed, f"Kept the earlier ACL on {counted(len(report.renamed), 'document')} taken to be renamed"),
         (report.not_in_manifest, f"The manifest has no row for {counted(len(report.not_in_manifest), 'file')}"),
         (report.only_in_manifest, f"No file matches {counted(len(report.only_in_manifest), 'row')} of the manifest"),
     ):

@@ -3,25 +3,28 @@
 import json
 import posixpath
 import unicodedata
-from collections.abc import Iterator, Sequence
+from collections import defaultdict
+from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
 from contextlib import contextmanager
-from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
 from hopscout.documents import Metadata, Name, Strict, check_metadata
 from hopscout.errors import InvalidInput
-from hopscout.ingest.readers import Reading
-from hopscout.ingest.readers.corpus import from_cells
+from hopscout.ingest.acls import as_acl, is_within
+from hopscout.ingest.origins import paths_upward
+from hopscout.ingest.readers.corpus import check_reaches_acl, from_cells
 from hopscout.ingest.readers.listing import read_bytes, read_text
 from hopscout.ingest.tables import Record, read_records
+from hopscout.ingest.tables.acl_columns import ACL_COLUMNS, EVERYONE, acl_like, unclear_column
+from hopscout.records import Acl
 from hopscout.settings import Limits
 from hopscout.text import encodable
 
 _PATH_COLUMNS = ("path", "file", "filename")
 _COLUMNS = {
     **dict.fromkeys(_PATH_COLUMNS, "path"),
-    **dict.fromkeys(("acl", "acls", "principals"), "acl"),
+    **dict.fromkeys(ACL_COLUMNS, "acl"),
     "metadata": "metadata",
 }
 
@@ -43,30 +46,27 @@ class Labels(Strict):
     def under(self, other: "Labels") -> "Labels":
         return self.model_copy(update=other.fields | {"metadata": self.metadata | other.metadata})
 
-    def on(self, reading: Reading) -> Reading:
-        """What a record says of itself comes first."""
-        if (document := reading.document) is None:
-            return reading
-        changes = self.fields if document.acl is None else {}
-        changes["metadata"] = self.metadata | (document.metadata or {})
-        return replace(reading, document=document.model_copy(update=changes))
-
 
 class Manifest:
-    def __init__(self, for_all: Labels, limits: Limits, path: Path | None = None) -> None:
+    def __init__(
+        self, for_all: Labels, limits: Limits, path: Path | None = None, only_metadata: Collection[str] = ()
+    ) -> None:
         """Any fault refuses the whole manifest: a row that was passed over would leave its file open."""
+        self.only_metadata = frozenset(column.strip().lower() for column in only_metadata)
         self._for_all = for_all
         self._path = path
         self._rows: dict[str, Labels] = {}
+        self._restricts = False
         if path is None:
             return
         with _named(f"The manifest {path}"):
             for record in _records(path, limits):
                 with _named(record.where):
-                    name, labels = _row(record, path.suffix.lower())
+                    name, labels, has_acl_column = _row(record, path.suffix.lower(), self.only_metadata)
                     check_metadata(labels.metadata, limits)
                     if self._rows.setdefault(name, labels).fields != labels.fields:
                         raise InvalidInput(f"An earlier row gives {name!r} other labels")
+                    self._restricts |= labels.acl is not None or (has_acl_column and "acl" not in labels.fields)
 
     def is_at(self, path: Path) -> bool:
         return self._path is not None and self._path.name == path.name and self._path.resolve() == path.resolve()
@@ -90,6 +90,49 @@ class Manifest:
         unlisted = [encodable(name) for name in names if not self._rows_of(name)]
         return unlisted, [encodable(row) for row in self._rows if row not in used]
 
+    def doubts(self, present: Iterable[str]) -> Callable[[str, str | None], str | None]:
+        """Gives a function from a file's name to the reason, if any, why its ACL is missing or unclear.
+
+        `present` names all that the folders hold. A file given alone comes with its whole path too.
+        """
+        if not self._restricts:
+            return lambda name, whole_path: None
+        there = {".", *(path for name in present for path in paths_upward(_normal(name)))}
+        # A row that restricts nothing was meant for a file where its path goes astray, or for one of its name.
+        by_place: dict[str, dict[Acl, str]] = defaultdict(dict)
+        by_name: dict[str, dict[Acl, str]] = defaultdict(dict)
+        for row, labels in self._rows.items():
+            is_hidden = any(part.startswith(".") and part != ".." for part in row.split("/"))
+            if labels.acl is not None and row not in there and not is_hidden:
+                place = next((path for path in paths_upward(row) if path in there), ".")
+                by_place[place].setdefault(as_acl(labels.acl), row)
+                by_name[row.rpartition("/")[2].casefold()].setdefault(as_acl(labels.acl), row)
+
+        def doubt(name: str, whole_path: str | None) -> str | None:
+            ruling = [row for row in self._rows_of(name) if "acl" in self._rows[row].model_fields_set]
+            paths = [*paths_upward(_normal(name)), "."]
+            below = paths[: paths.index(ruling[-1]) + 1] if ruling else paths  # from the file up to its ruling row
+            if below == [paths[0]]:
+                return None
+            names = (whole_path or _normal(name)).casefold().split("/")[0 if whole_path else 1 - len(below) :]
+            strays = [by_name.get(part, {}) for part in names]
+            strays += [] if whole_path else [by_place.get(path, {}) for path in below]
+            labels = self.labels(name)
+            for acl, row in (stray for each in strays for stray in each.items()):
+                if not is_within(as_acl(labels.acl), acl):
+                    return (
+                        f"The manifest's row {encodable(row)!r} matches no file, and may have been meant for this one. "
+                        "Correct or remove that row, or give this file a row of its own"
+                    )
+            if "acl" not in labels.model_fields_set:
+                return (
+                    f"The manifest gives it no ACL. Give it or its folder a row with principals or {EVERYONE}, "
+                    "or give a default with the row . or with --acl"
+                )
+            return None
+
+        return doubt
+
     def _rows_of(self, name: str) -> list[str]:
         """Outermost first."""
         parts = _normal(name).split("/")
@@ -110,9 +153,18 @@ def _normal(name: str) -> str:
 
 def parse_json(text: str, what: str) -> Any:
     try:
-        return json.loads(text)
+        return json.loads(text, object_pairs_hook=_without_repeats)
     except (ValueError, RecursionError) as error:
         raise InvalidInput(f"The {what} is not JSON: {error}") from None
+
+
+def _without_repeats(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
+    fields: dict[str, Any] = {}
+    for name, value in pairs:
+        if name in fields and fields[name] != value:
+            raise InvalidInput(f"The key {name!r} is given twice, with different values")
+        fields[name] = value
+    return fields
 
 
 def _records(path: Path, limits: Limits) -> Iterator[Record]:
@@ -126,18 +178,24 @@ def _records(path: Path, limits: Limits) -> Iterator[Record]:
         yield Record(f"entry {number}", entry, None if isinstance(entry, dict) else "Each entry must be a JSON object")
 
 
-def _row(record: Record, kind: str) -> tuple[str, Labels]:
+def _row(record: Record, kind: str, only_metadata: Collection[str]) -> tuple[str, Labels, bool]:
+    """Its path, its labels, and whether it has a column for an ACL, filled or not."""
     if record.error:
         raise InvalidInput(record.error)
-    fields = {_COLUMNS.get(column.strip().lower(), column): value for column, value in record.fields.items()}
+    check_reaches_acl(record)
+    columns = {name: meaning for name, meaning in _COLUMNS.items() if meaning != "acl" or name not in only_metadata}
+    fields = {columns.get(column.strip().lower(), column): value for column, value in record.fields.items()}
     if len(fields) < len(record.fields):
         raise InvalidInput("Two columns give the path, or two the ACL")
     if not isinstance(name := fields.pop("path", None), str) or not name.strip():
         raise InvalidInput("The row has no path")
+    for column in acl_like(fields, in_manifest=True):
+        if column.strip().lower() not in only_metadata:
+            raise InvalidInput(unclear_column(column))
+    has_acl_column = "acl" in fields
     if kind not in (".json", ".jsonl", ".ndjson"):
         fields = from_cells(fields, untyped=kind != ".parquet")
     acl = {"acl": fields.pop("acl")} if "acl" in fields else {}
     metadata = fields.pop("metadata", None) or {}
-    return _normal(name), Labels.parse(
-        acl | {"metadata": fields | metadata if isinstance(metadata, dict) else metadata}
-    )
+    labels = Labels.parse(acl | {"metadata": fields | metadata if isinstance(metadata, dict) else metadata})
+    return _normal(name), labels, has_acl_column

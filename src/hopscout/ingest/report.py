@@ -22,6 +22,8 @@ class IngestReport(BaseModel):
     with_acl: int = 0
     failures: list[IngestFailure] = []
     skipped: list[str] = []
+    links_out: list[str] = []  # those of `skipped` that are links to files outside their folder
+    renamed: list[str] = []  # ids that took the ACL of a document which they seem to continue
     not_in_manifest: list[str] = []
     only_in_manifest: list[str] = []
     nodes: dict[str, int] = {}

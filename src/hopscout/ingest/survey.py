@@ -2,9 +2,12 @@
 
 import hashlib
 import os
-from dataclasses import dataclass
-from functools import cache
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, field, replace
+from functools import cache, cached_property
+from itertools import takewhile
 from pathlib import Path
+from threading import Event
 
 from hopscout.ingest.manifest import Labels, Manifest
 from hopscout.ingest.origins import key, key_of
@@ -13,11 +16,22 @@ from hopscout.settings import Limits
 
 
 @dataclass(frozen=True)
+class Folder:
+    path: str  # absolute, with links unresolved: one that is pointed at each new checkout is still the same folder
+    source: str | None
+
+    @cached_property
+    def key(self) -> str:
+        return key(self.path if self.source is None else self.source)
+
+
+@dataclass(frozen=True)
 class Entry:
     file: File
-    folder: str
+    folder: Folder
     mount: str | None
     labels: Labels
+    doubt: str | None  # why the labels' ACL cannot be trusted
     fingerprint: str | None  # None for a file that cannot be read
 
 
@@ -27,30 +41,50 @@ class Root:
 
     path: Path
     is_folder: bool
-    folder: str
+    folder: Folder
     listing: Listing
-    entries: list[Entry]
+    entries: list[Entry] = field(default_factory=list)
+
+    def names(self, paths: Iterable[Path]) -> list[str]:
+        return [path.relative_to(self.path).as_posix() for path in paths]
 
 
-def survey(path: Path, source: str | None, manifest: Manifest, limits: Limits) -> Root:
-    is_folder = os.path.isdir(path)  # noqa: PTH112 (Path.is_dir raises on some bad paths)
-    # Links stay unresolved: one that is pointed at each new checkout is still the same folder.
-    top = Path(os.path.abspath(path if is_folder else path.parent))  # noqa: PTH100
-    folder = key(str(top) if source is None else source)
+def survey(
+    paths: Sequence[Path], source: str | None, prefix: str, manifest: Manifest, limits: Limits, stop: Event
+) -> list[Root]:
+    roots = [_listed(path, source, manifest, stop) for path in paths]
+    doubt_of = manifest.doubts(name for root in roots for name in _present(root))
 
     @cache
-    def mount_above(name: str) -> str | None:
+    def mount_above(top: str, name: str) -> str | None:
         parent = name.rpartition("/")[0]
-        return None if not parent else parent if os.path.ismount(top / parent) else mount_above(parent)
+        return None if not parent else parent if os.path.ismount(Path(top, parent)) else mount_above(top, parent)
 
-    def entry(file: File) -> Entry:
-        labels, mount, content = manifest.labels(file.doc_id), mount_above(file.doc_id), _digest(file, limits)
-        return Entry(file, folder, mount, labels, content and key_of(content, labels.fields, mount, READERS_VERSION))
+    for root in roots:
+        for file in takewhile(lambda _: not stop.is_set(), root.listing.files):
+            labels, mount = manifest.labels(file.doc_id), mount_above(root.folder.path, file.doc_id)
+            doubt = doubt_of(file.doc_id, None if root.is_folder else f"{root.folder.path}/{file.doc_id}")
+            reading = prefix, bool(doubt), sorted(manifest.only_metadata), READERS_VERSION
+            fingerprint = (content := _digest(file, limits)) and key_of(content, labels.fields, mount, *reading)
+            root.entries.append(Entry(replace(file, prefix=prefix), root.folder, mount, labels, doubt, fingerprint))
+    return roots
 
-    listing = list_files([path])
+
+def _listed(path: Path, source: str | None, manifest: Manifest, stop: Event) -> Root:
+    is_folder = os.path.isdir(path)  # noqa: PTH112 (Path.is_dir raises on some bad paths)
+    folder = Folder(os.path.abspath(path if is_folder else path.parent), source)  # noqa: PTH100
+    listing = list_files([path], stop)
+    listing.files = [file for file in listing.files if not manifest.is_at(file.path)]
     listing.skipped = [other for other in listing.skipped if not manifest.is_at(other)]
-    entries = [entry(file) for file in listing.files if not manifest.is_at(file.path)]
-    return Root(path, is_folder, folder, listing, entries)
+    listing.links_out = [link for link in listing.links_out if not manifest.is_at(link)]
+    return Root(path, is_folder, folder, listing)
+
+
+def _present(root: Root) -> list[str]:
+    """All that a manifest's row could rightly name, whether or not it is read."""
+    listing = root.listing
+    others = [*listing.folders, *listing.skipped, *listing.links_out, *(Path(each.where) for each in listing.problems)]
+    return [*(file.doc_id for file in listing.files), *(root.names(others) if root.is_folder else [])]
 
 
 def _digest(file: File, limits: Limits) -> str | None:

@@ -107,7 +107,8 @@ class Operations:
         """Store files and folders. What cannot be read is listed in the report, and the rest goes in.
 
         `acl` and `metadata` apply wherever a record or the `manifest` does not give its own. With `sync`,
-        unchanged files are passed over, and what has left the folder leaves the collection.
+        unchanged files are passed over, and what has left the folder leaves the collection. An id that another
+        folder owns is refused: give each folder a `prefix`.
         """
         labels = Labels.given(acl, metadata)
         return await ingesting.ingest(self._backend, self.settings, paths, collection, labels, on_progress, **options)
@@ -130,12 +131,12 @@ class Operations:
     async def adelete(
         self, doc_ids: str | Iterable[str], collection: str = DEFAULT_COLLECTION, *, source_version: int | None = None
     ) -> list[Outcome]:
-        """An id that is not there has the outcome `not_found`."""
+        """A mail takes its attachments along. An id that is not there has the outcome `not_found`."""
         DocumentPatch.parse({"source_version": source_version})
         return await portal.arun(self._backend.delete(collection, _listed(doc_ids), source_version))
 
     async def adelete_where(self, filter: Filter, collection: str = DEFAULT_COLLECTION) -> int:
-        """Delete the documents whose metadata matches, and return how many."""
+        """Delete the documents whose metadata matches, and return how many. Raises if any of them stays."""
         return await portal.arun(self._backend.delete_where(collection, filter))
 
     async def adocuments(

@@ -9,8 +9,12 @@ from hopscout.ingest.readers.formats import FORMATS, MAIL, extract, suffix
 from hopscout.ingest.readers.reading import Reading
 from hopscout.settings import Limits
 
-READERS_VERSION = 1  # raise it when the same file would give other documents
+READERS_VERSION = 2  # raise it when the same file would give other documents
 SUFFIXES = (*FORMATS, *MAIL)
+_NOT_RECORDS = (
+    "The table has an acl column, but no id and text columns, so it would be one open document. "
+    "Name those columns, or give the whole table an ACL. If it is a manifest, give it with --manifest"
+)
 
 
 def is_readable(name: str) -> bool:
@@ -37,11 +41,12 @@ def read_content(name: str, content: bytes, limits: Limits, where: str | None = 
             from hopscout.ingest.readers.mail import read_mail
 
             yield from read_mail(name, content, limits, where)
-        elif records := read_corpus(name, content, limits, where):
+        elif not isinstance(records := read_corpus(name, content, limits, where), set):
             yield from records
         else:
             found = extract(name, content, limits)
-            yield Reading(where, DocumentInput.parse({"id": name, "text": found.text, "title": found.title}))
+            document = DocumentInput.parse({"id": name, "text": found.text, "title": found.title})
+            yield Reading(where, document, unlabelled=_NOT_RECORDS if records & {"acl", "acls"} else None)
             if found.left_out:
                 yield Reading(f"{where}, {found.left_out}", share=0, skipped=True)
     except InvalidInput as error:

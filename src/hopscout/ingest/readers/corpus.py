@@ -11,16 +11,18 @@ from hopscout.errors import InvalidInput
 from hopscout.ingest.readers.formats import suffix
 from hopscout.ingest.readers.reading import Reading
 from hopscout.ingest.tables import TABLE_SUFFIXES, Record, read_records
+from hopscout.ingest.tables.acl_columns import ACL_COLUMNS, EVERYONE, acl_in_cell, acl_like
 from hopscout.settings import Limits
 
 _FIELDS = {"id", "_id", "text", "title", "metadata", "acl", "source_version"}
+_EMPTY_ACL = f"Its acl cell is empty. Name its principals, write {EVERYONE}, or give a default with --acl"
 _NUMBER = re.compile(r"-?(?:0|[1-9][0-9]{0,14})(?:\.[0-9]{1,15})?")
 
 
-def read_corpus(name: str, content: bytes, limits: Limits, where: str) -> Iterator[Reading] | None:
-    """None if the file is of another kind."""
+def read_corpus(name: str, content: bytes, limits: Limits, where: str) -> Iterator[Reading] | set[str]:
+    """For a file of another kind, the names of its columns, if it has any."""
     if (kind := suffix(name)) not in TABLE_SUFFIXES:
-        return None
+        return set()
     records = read_records(name, content, limits, {"text"})
     if kind not in (".jsonl", ".ndjson"):
         opening = []
@@ -30,7 +32,7 @@ def read_corpus(name: str, content: bytes, limits: Limits, where: str) -> Iterat
                 break
         columns = {column.strip().lower() for record in opening for column in record.fields}
         if "text" not in columns or not columns & {"id", "_id"}:
-            return None
+            return columns
         records = chain(opening, records)
     return (_reading(record, kind, f"{where}, {record.where}") for record in records)
 
@@ -38,12 +40,20 @@ def read_corpus(name: str, content: bytes, limits: Limits, where: str) -> Iterat
 def _reading(record: Record, kind: str, where: str) -> Reading:
     if record.error:
         return Reading(where, error=record.error, share=record.share)
+    named = {column.strip().lower(): value for column, value in record.fields.items()}
     try:
+        check_reaches_acl(record)
         fields = record.fields if kind in (".jsonl", ".ndjson") else from_cells(record.fields, kind != ".parquet")
-        return Reading(where, DocumentInput.parse(_with_extras_as_metadata(fields)), share=record.share)
+        document = DocumentInput.parse(_with_extras_as_metadata(fields))
     except InvalidInput as error:
-        named = {column.strip().lower(): value for column, value in record.fields.items()}
         return Reading(where, error=str(error), share=record.share, doc_id=Outcome.refusal(named, error).id or None)
+    unlabelled = _EMPTY_ACL if "acl" in named and "acl" not in document.model_fields_set else None
+    return Reading(where, document, share=record.share, acl_like=tuple(acl_like(record.fields)), unlabelled=unlabelled)
+
+
+def check_reaches_acl(record: Record) -> None:
+    if any(column.strip().lower() in ACL_COLUMNS for column in record.cut_off):
+        raise InvalidInput("The row is too short: it ends before the ACL's column")
 
 
 def from_cells(cells: dict[str, Any], untyped: bool) -> dict[str, Any]:
@@ -53,9 +63,9 @@ def from_cells(cells: dict[str, Any], untyped: bool) -> dict[str, Any]:
         name = column.strip().lower()
         if cell is None or (cell == "" and name != "text"):
             continue
-        if name == "acl" and isinstance(cell, str) and not cell.startswith("["):
-            cell = [principal.strip() for principal in re.split("[,;]", cell) if principal.strip()]
-        elif name in ("acl", "metadata") and isinstance(cell, str):
+        if name == "acl" and isinstance(cell, str):
+            cell = acl_in_cell(cell)
+        elif name == "metadata" and isinstance(cell, str):
             try:
                 cell = json.loads(cell)
             except (ValueError, RecursionError):

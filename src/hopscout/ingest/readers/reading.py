@@ -15,6 +15,9 @@ class Reading:
     share: float = 1.0  # of its file, for progress
     skipped: bool = False  # a part of the file that holds nothing we read, such as an attached picture
     doc_id: str | None = None  # of a failure that concerns one document of its file
+    acl_like: tuple[str, ...] = ()  # a record's fields that may have been meant as its ACL
+    unlabelled: str | None = None  # why the document is refused, unless its file has an ACL
+    lacks_acl: bool = False  # the failure is such a refusal
 
 
 @dataclass(frozen=True)

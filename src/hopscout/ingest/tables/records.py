@@ -21,6 +21,7 @@ class Record:
     fields: dict[str, Any] = field(default_factory=dict)
     error: str | None = None
     share: float = 0  # of its file, for progress
+    cut_off: tuple[str, ...] = ()  # the columns that a short row does not reach
 
 
 def read_records(name: str, content: bytes, limits: Limits, expected: Collection[str] = ()) -> Iterator[Record]:
@@ -66,7 +67,8 @@ def _delimited_records(text: str, expected: Collection[str]) -> Iterator[Record]
             yield Record(where, error=error, share=row.share)
         else:
             columns = zip_longest(names, header, row.cells[: len(header)], fillvalue="")
-            yield Record(where, {name: cell for name, given, cell in columns if given or cell}, share=row.share)
+            fields = {name: cell for name, given, cell in columns if given or cell}
+            yield Record(where, fields, share=row.share, cut_off=tuple(names[len(row.cells) :]))
 
 
 def _header_index(rows: list[list[str]], expected: Collection[str]) -> int:
