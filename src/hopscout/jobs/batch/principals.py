@@ -1,17 +1,17 @@
 """Finds the column that says whom each question is asked for."""
 
-import re
 from collections.abc import Iterable
-from difflib import get_close_matches
 
 from hopscout.errors import InvalidInput
 from hopscout.ingest.tables import Record
+from hopscout.ingest.tables.acl_columns import suggests_acl, words_of
 from hopscout.text import shorten
 
 COLUMN = "principals"
 _COPIED = "input_"  # marks a column as plain data
-_OTHER_WORDS = {"acl", "acls", "groups", "roles", "permissions", "readers", "entitlements"}
-_OTHER_NAMES = {"asuser", "runas", "onbehalfof", "allowedusers", "access"}
+# In a file of questions these name the asker's rights too, besides the names of a document's readers.
+_LAST_WORDS = {"principal", "principles", "groups", "roles", "permissions", "readers", "entitlements"}
+_NAMES = {"asuser", "runas", "onbehalfof", "access"}
 
 
 def has_principals(records: Iterable[Record]) -> bool:
@@ -35,6 +35,7 @@ def has_principals(records: Iterable[Record]) -> bool:
 def _resembles(name: str) -> bool:
     if name.startswith(_COPIED):
         return False
-    words = re.findall(r"[a-z]+", re.sub(r"(?<=[a-z])(?=[A-Z])", " ", name).lower())
-    misspelt = get_close_matches(COLUMN, words[-1:], cutoff=0.75)
-    return bool(misspelt or COLUMN in words or _OTHER_WORDS.intersection(words[-1:])) or "".join(words) in _OTHER_NAMES
+    words = words_of(name)
+    if COLUMN in words or "".join(words) in _NAMES or suggests_acl(name):
+        return True
+    return any(last in _LAST_WORDS or suggests_acl(last) for last in words[-1:])
