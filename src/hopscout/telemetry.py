@@ -1,4 +1,4 @@
-"""What travels with a request through every stage: its id, its deadline and its trace."""
+"""What travels with a request through every stage: its id, its tenant, its deadline and its trace."""
 
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
@@ -10,6 +10,8 @@ from opentelemetry import trace
 Value = TypeVar("Value")
 
 request_id: ContextVar[str | None] = ContextVar("request_id", default=None)
+# Whose turn a piece of work takes at a model. It grants nothing: only a Scope does.
+tenant: ContextVar[str | None] = ContextVar("tenant", default=None)
 # Seconds since the epoch, because it crosses machines.
 deadline: ContextVar[float | None] = ContextVar("deadline", default=None)
 

@@ -3,8 +3,11 @@ import threading
 
 import pytest
 
+from hopscout import telemetry
 from hopscout.errors import Overloaded
 from hopscout.models.batching import TokenBatcher
+from hopscout.models.remote import Requests
+from hopscout.settings.models import EmbedderSettings
 
 
 class Model:
@@ -89,3 +92,37 @@ async def test_workers_run_side_by_side():
     tasks = [await model.occupy(), await model.occupy()]
     model.release.set()
     assert await asyncio.gather(*tasks) == [["HOLD"], ["HOLD"]]
+
+
+async def test_a_tenants_few_items_neither_wait_for_anothers_many_nor_are_refused_for_them():
+    model = Model(batch_tokens=1, max_queued=4)
+    with telemetry.bound(telemetry.tenant, "large"):
+        tasks = [await model.occupy(), await model.ask(*"abcdef")]
+        with pytest.raises(Overloaded):
+            await (await model.ask("g"))
+    with telemetry.bound(telemetry.tenant, "small"):
+        tasks.append(await model.ask("x", "y"))
+    model.release.set()
+    await asyncio.gather(*tasks)
+    assert "".join(word for [word] in model.batches) == "axbycdef"
+
+
+async def test_tenants_take_turns_at_a_model_behind_a_url():
+    settings = EmbedderSettings(url="http://127.0.0.1:9/v1", batch_size=1, concurrency=1, max_queued=4)
+    requests, asked, opened = Requests("embedder", settings), [], asyncio.Event()
+
+    async def ask(texts):
+        asked.extend(texts)
+        await opened.wait()
+        return list(texts)
+
+    tasks = []
+    for tenant, texts in (("large", "abcdef"), ("small", "x")):
+        with telemetry.bound(telemetry.tenant, tenant):
+            tasks.append(asyncio.create_task(requests.send(ask, list(texts))))
+    for _ in range(5):
+        await asyncio.sleep(0)
+    opened.set()
+    await asyncio.gather(*tasks)
+    await requests.endpoint.aclose()
+    assert "".join(asked) == "axbcdef"

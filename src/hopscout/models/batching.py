@@ -3,7 +3,7 @@
 import asyncio
 import threading
 from collections import deque
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from concurrent.futures import Future, ThreadPoolExecutor
 from dataclasses import dataclass
 from typing import Generic, TypeVar
@@ -22,8 +22,16 @@ class _Job(Generic[Item, Output]):
     future: Future[Output]
 
 
+def is_over_share(queued: Mapping[str | None, int], tenant: str | None, limit: int) -> bool:
+    """Whether a queue refuses the tenant. A full one still takes those who have less than an equal share of it."""
+    return sum(queued.values()) >= limit and queued.get(tenant, 0) * len(queued.keys() | {tenant}) >= limit
+
+
 class TokenBatcher(Generic[Item, Output]):
-    """Nothing waits for a batch to fill: a free worker takes whatever has queued up meanwhile."""
+    """Nothing waits for a batch to fill: a free worker takes whatever has queued up meanwhile.
+
+    Tenants take turns, item by item, so that a few items of one never wait for the many of another.
+    """
 
     def __init__(
         self,
@@ -38,7 +46,7 @@ class TokenBatcher(Generic[Item, Output]):
         self._run = run
         self._batch_tokens = batch_tokens
         self._max_queued = max_queued
-        self._queue: deque[_Job[Item, Output]] = deque()
+        self._queues: dict[str | None, deque[_Job[Item, Output]]] = {}  # by tenant, in turn; none is empty
         self._lock = threading.Lock()
         self._idle_workers = workers
         self._taken_singly = 3 * (workers - 1)  # the end of the queue, so that no worker is left with a batch alone
@@ -46,13 +54,15 @@ class TokenBatcher(Generic[Item, Output]):
 
     async def submit(self, items: Sequence[Item], tokens: Sequence[int]) -> list[Output]:
         jobs = [_Job[Item, Output](item, size, Future()) for item, size in zip(items, tokens, strict=True)]
+        tenant = telemetry.tenant.get()
         with self._lock:
-            if len(self._queue) >= self._max_queued:
-                self._queue = deque(job for job in self._queue if not job.future.cancelled())
-            if len(self._queue) >= self._max_queued:
+            if self._is_full_for(tenant):
+                self._drop_cancelled()
+            if self._is_full_for(tenant):
                 raise Overloaded(f"The {self._name}'s queue is full ({self._name}.max_queued)")
-            # Longest first: neighbours pad little, and the workers finish together.
-            self._queue.extend(sorted(jobs, key=lambda job: -job.tokens))
+            if jobs:
+                # Longest first: neighbours pad little, and the workers finish together.
+                self._queues.setdefault(tenant, deque()).extend(sorted(jobs, key=lambda job: -job.tokens))
             for _ in range(min(self._idle_workers, len(jobs))):
                 self._idle_workers -= 1
                 self._pool.submit(self._work)
@@ -61,6 +71,17 @@ class TokenBatcher(Generic[Item, Output]):
         finally:
             for job in jobs:
                 job.future.cancel()
+
+    def _queued(self) -> int:
+        return sum(map(len, self._queues.values()))
+
+    def _is_full_for(self, tenant: str | None) -> bool:
+        queued = {name: len(queue) for name, queue in self._queues.items()}
+        return is_over_share(queued, tenant, self._max_queued)
+
+    def _drop_cancelled(self) -> None:
+        kept = {name: deque(job for job in jobs if not job.future.cancelled()) for name, jobs in self._queues.items()}
+        self._queues = {name: jobs for name, jobs in kept.items() if jobs}
 
     def _work(self) -> None:
         while batch := self._next_batch():
@@ -72,12 +93,16 @@ class TokenBatcher(Generic[Item, Output]):
         batch: list[_Job[Item, Output]] = []
         longest = 0
         with self._lock:
-            while self._queue:
-                padded_length = max(longest, self._queue[0].tokens)
+            while self._queues:
+                tenant, queue = next(iter(self._queues.items()))
+                padded_length = max(longest, queue[0].tokens)
                 full = padded_length * (len(batch) + 1) > self._batch_tokens
-                if batch and (full or len(self._queue) <= self._taken_singly):
+                if batch and (full or self._queued() <= self._taken_singly):
                     break
-                job = self._queue.popleft()
+                job = queue.popleft()
+                del self._queues[tenant]
+                if queue:
+                    self._queues[tenant] = queue  # to the back of the line
                 if job.future.set_running_or_notify_cancel():  # False if its caller has left
                     batch.append(job)
                     longest = padded_length

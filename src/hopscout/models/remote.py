@@ -2,16 +2,19 @@
 
 import asyncio
 import math
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Awaitable, Callable, Iterable, Iterator, Sequence
 from functools import partial
 from typing import Any, TypeVar
+from weakref import WeakValueDictionary
 
 import numpy as np
 from tokenizers import Regex, Tokenizer, models, pre_tokenizers
 
+from hopscout import telemetry
 from hopscout.endpoint import Endpoint, EndpointRefused
 from hopscout.errors import ConfigError, ModelError, Overloaded
+from hopscout.models.batching import is_over_share
 from hopscout.protocols import Vector
 from hopscout.records import EmbedderSpec
 from hopscout.settings.models import EmbedderSettings, ModelSettings, RerankerSettings
@@ -33,25 +36,28 @@ class Requests:
         self._role = role
         self._settings = settings
         self._slots = asyncio.Semaphore(settings.concurrency)
-        self._queued = 0
+        # A tenant has no more in line for the slots than there are slots, so another's request is soon at the front.
+        self._lines: WeakValueDictionary[str | None, asyncio.Semaphore] = WeakValueDictionary()
+        self._queued: Counter[str | None] = Counter()
 
     async def send(
         self, ask: Callable[[Sequence[str]], Awaitable[list[Output]]], texts: Sequence[str], beside: str = ""
     ) -> list[Output]:
         """`beside` is what the server puts with each text."""
-        if self._queued >= self._settings.max_queued:
+        if is_over_share(self._queued, tenant := telemetry.tenant.get(), self._settings.max_queued):
             raise Overloaded(f"The {self._role}'s queue is full ({self._role}.max_queued)")
-        self._queued += len(texts)
+        self._queued += Counter({tenant: len(texts)})
         try:
             return await _joined(self._fitting(ask, batch) for batch in self._batches(texts, beside))
         finally:
-            self._queued -= len(texts)
+            self._queued -= Counter({tenant: len(texts)})
 
     async def _fitting(
         self, ask: Callable[[Sequence[str]], Awaitable[list[Output]]], texts: Sequence[str]
     ) -> list[Output]:
+        line = self._lines.setdefault(telemetry.tenant.get(), asyncio.Semaphore(self._settings.concurrency))
         try:
-            async with self._slots:
+            async with line, self._slots:
                 return await ask(texts)
         except EndpointRefused as error:
             if error.answered != _TOO_LARGE or len(texts) == 1:
