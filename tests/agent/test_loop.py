@@ -1,4 +1,5 @@
 import asyncio
+import threading
 from dataclasses import replace
 
 import pytest
@@ -6,8 +7,10 @@ import pytest
 from hopscout import LimitExceeded, Unavailable
 from hopscout.agent.orchestrator import Orchestrator
 from hopscout.calls import GrepCorpus, PruneChunks, ReadDocument, SearchCorpus
+from hopscout.policies.scout import policy as scout
 from hopscout.requests import SearchRequest
 from hopscout.rollout import Act, Choice, Finish
+from hopscout.tools import candidates, cascade
 from tests.standins.scripted import ScriptedPolicy, keep_everything, visible_hits
 
 FERRY = SearchCorpus(query="ferry pier")
@@ -156,3 +159,24 @@ async def test_a_caller_that_leaves_cancels_its_work(core):
     await events.aclose()
 
     assert await asyncio.wait_for(reranker.cancelled.wait(), 10)
+
+
+@pytest.mark.parametrize(("repeats", "on_the_loop"), [(1, True), (100, False)])
+async def test_a_long_question_is_worked_on_off_the_event_loop(core, monkeypatch, repeats, on_the_loop):
+    threads = {}
+
+    def watch(module, name):
+        def watched(*arguments, real=getattr(module, name)):  # noqa: B008
+            threads.setdefault(name, set()).add(threading.current_thread())
+            return real(*arguments)
+
+        monkeypatch.setattr(module, name, watched)
+
+    steps = {candidates: ("phrases", "Asked", "Source", "signed"), cascade: ("excerpt",), scout: ("decide",)}
+    for module, names in steps.items():
+        for name in names:
+            watch(module, name)
+
+    assert (await core.search(None, "Which ferry sails from P7? " * repeats, top_k=1)).sources
+    assert len(threads) == 6
+    assert {thread is threading.current_thread() for used in threads.values() for thread in used} == {on_the_loop}

@@ -10,6 +10,7 @@ from hopscout.rollout import Hit
 from hopscout.tools.asked import Asked
 from hopscout.tools.crux import crux
 from hopscout.tools.excerpt import excerpt
+from hopscout.tools.offloading import compute
 from hopscout.tools.retriever import Retriever
 from hopscout.tools.signs import SIGNS, table
 from hopscout.tools.weights import Weights, load
@@ -57,6 +58,7 @@ async def cascade(
             retriever.words(hit.chunk), stems, EXCERPT_WORDS
         )
 
-    scored = {hit.chunk.id: hit for hit in await retriever.rerank_pairs(chosen, [pair(hit) for hit in chosen])}
+    pairs = await compute(lambda: list(map(pair, chosen)), asked.words.text, (hit.chunk for hit in chosen))
+    scored = {hit.chunk.id: hit for hit in await retriever.rerank_pairs(chosen, pairs)}
     # Not by score: those behind different leads answer different queries.
     return [*(scored[hit.chunk.id] for hit in chosen), *(hit for hit in hits if hit.chunk.id not in scored)]

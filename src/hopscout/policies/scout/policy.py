@@ -2,6 +2,7 @@
 
 from hopscout.policies.scout.planner import conclude, decide
 from hopscout.rollout import Action, Finish, Hit, Task, Turn, View
+from hopscout.tools.offloading import compute
 
 _FRAME_TOKENS = 16  # around each call and each hit
 
@@ -10,7 +11,8 @@ class Planner:
     """Stateless: each decision follows from the view alone, so any replica can make it."""
 
     async def decide(self, view: View) -> Action:
-        return decide(view)
+        shown = (hit.chunk for _, observation in view.steps() for hit in observation.hits)
+        return await compute(lambda: decide(view), view.task.question, shown)
 
 
 class ScoutPolicy:
