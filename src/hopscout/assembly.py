@@ -115,7 +115,7 @@ class InProcess:
         self._stores = stores = SharedStores.acquire(settings)
         self._embedders = embedders = ChosenEmbedders(LocalEmbedders(settings.embedder, settings.cache_dir), settings)
         self._reranker = reranker = create_reranker(settings)
-        dense = DenseSearch(stores.vectors, embedders, settings.search.cache_entries)
+        dense = DenseSearch(stores.vectors, embedders, settings.search.cache_entries, settings.search.cache_s)
         backends = Backends(stores.text, dense, reranker)
         self._writer = Writer(stores.text, stores.vectors, embedders, settings.chunking)
 

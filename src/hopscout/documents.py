@@ -12,16 +12,19 @@ from pydantic import (
     BeforeValidator,
     ConfigDict,
     Field,
+    GetCoreSchemaHandler,
     JsonValue,
     ValidationError,
     model_validator,
 )
+from pydantic_core import CoreSchema
 
 from hopscout.errors import InvalidInput, LimitExceeded, explain
 from hopscout.settings import Limits
 from hopscout.text import encodable, shorten
 
 _DEEPEST_METADATA = 32
+_MOST_FIELDS = 100  # far more than any request or document has
 _CONTROL = re.compile(r"[\x00-\x1f\x7f\ud800-\udfff]")
 
 
@@ -59,10 +62,36 @@ SourceVersion = Annotated[
 ]
 
 
+def _fail_fast(schema: object) -> None:
+    """Makes each list and dictionary of a pydantic schema stop at its first bad entry."""
+    if isinstance(schema, dict):
+        if schema.get("type") in ("list", "dict"):
+            schema["fail_fast"] = True
+        schema = list(schema.values())
+    if isinstance(schema, list):
+        for part in schema:
+            _fail_fast(part)
+
+
 class Strict(BaseModel):
-    """Input from a caller: an unknown field is an error, not something to ignore."""
+    """Input from a caller: an unknown field is an error, not something to ignore.
+
+    It reports few errors whatever the input, since each costs far more than the bytes that cause it.
+    """
 
     model_config = ConfigDict(extra="forbid", frozen=True)
+
+    @classmethod
+    def __get_pydantic_core_schema__(cls, source: type[BaseModel], handler: GetCoreSchemaHandler, /) -> CoreSchema:
+        _fail_fast(handler.resolve_ref_schema(schema := handler(source)))
+        return schema
+
+    @model_validator(mode="before")
+    @classmethod
+    def _has_few_fields(cls, value: object) -> object:
+        if isinstance(value, Mapping) and len(value) > _MOST_FIELDS:
+            raise ValueError(f"The object has {len(value):,} fields, and most of their names are unknown")
+        return value
 
     @classmethod
     def parse(cls, value: object) -> Self:

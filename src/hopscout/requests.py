@@ -1,5 +1,6 @@
 """Searches and greps as callers ask for them, and the limits that they must keep."""
 
+from collections.abc import Sequence
 from typing import Any, Literal, Self
 
 from pydantic import Field
@@ -37,6 +38,7 @@ class SearchRequest(Strict):
     def check(self, settings: Settings) -> Self:
         limits, largest_window = settings.limits, settings.search.context_window
         check_question(self.query, limits)
+        check_principals(self.principals, limits)
         if (self.context_window or 0) > largest_window:
             raise LimitExceeded(
                 f"context_window is {self.context_window:,}; search.context_window is {largest_window:,}"
@@ -69,6 +71,14 @@ def check_pattern(pattern: str, limits: Limits) -> None:
         raise InvalidInput("The pattern is empty")
     _check_ceiling("The pattern's length", len(pattern), "pattern_chars", limits)
     compile_pattern(pattern)
+
+
+def check_principals(principals: Sequence[object] | None, limits: Limits) -> None:
+    """For a caller's principals or an ACL, whether or not its entries have been validated."""
+    if principals:
+        _check_ceiling("The number of principals", len(principals), "principals", limits)
+        size = sum(len(each.encode(errors="replace")) for each in principals if isinstance(each, str))
+        _check_ceiling("The principals' size in bytes", size, "acl_bytes", limits)
 
 
 def check_collection_name(name: str) -> None:

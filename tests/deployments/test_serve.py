@@ -8,6 +8,7 @@ import signal
 import socket
 import subprocess
 import sys
+import threading
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
 
@@ -124,11 +125,41 @@ def test_with_the_reranker_killed_searches_go_on_and_it_comes_back(server, clien
     assert eventually(lambda: not client.search(demo.QUESTIONS[1], "harbour").degraded)
 
 
-def test_it_stops_cleanly_and_frees_its_folder(server):
+def test_on_sigterm_it_finishes_what_it_has_refuses_the_rest_and_frees_its_folder(server):
+    def outcome(path="/readyz", body=None):
+        try:
+            reply = httpx.request("POST" if body else "GET", server.url + path, json=body, timeout=90)
+        except httpx.TransportError:
+            return "closed"
+        if reply.status_code == 503 and reply.headers["retry-after"]:
+            return reply.json()["error"]["code"]
+        return reply.status_code
+
+    question = {"query": demo.QUESTIONS[0], "effort": "thorough"}
+    body, stopping = json.dumps(question).encode(), threading.Event()
+
+    def slowly():
+        yield body[:5]
+        stopping.wait(90)
+        yield body[5:]
+
+    with ThreadPoolExecutor(1) as pool:
+        route, headers = f"{server.url}/v1/collections/harbour/search", {"Content-Type": "application/json"}
+        in_flight = pool.submit(httpx.post, route, content=slowly(), headers=headers, timeout=90)
+        assert outcome("/v1/collections/harbour/search", question) == 200  # by now, the other has arrived
+        server.process.send_signal(signal.SIGTERM)
+        assert eventually(lambda: outcome() == "unavailable")
+        stopping.set()
+        outcomes = set()
+        while server.process.poll() is None:
+            outcomes |= {outcome(), outcome("/v1/collections/harbour/search", question)}
+
+    assert in_flight.result().json()["sources"] and in_flight.result().json()["degraded"] == []
+    assert outcomes <= {"unavailable", "closed"}
     assert server.stop() == 0
     assert started_in(server.folder) == []
     with SearchAgent(data_dir=server.folder / "data") as agent:
-        assert agent.read("notice-fares", "copy").title == "Fares"
+        assert agent.read("notice-fares", "harbour").title == "Fares"
 
 
 def test_a_port_in_use_is_named(tmp_path):

@@ -14,6 +14,7 @@ from hopscout.stores.dense import DenseSearch
 from hopscout.stores.factory import open_text_store, open_vector_store
 from hopscout.tools.retriever import Backends
 from tests.standins.models import HashEmbedders, OverlapReranker
+from tests.standins.scripted import trusted
 from tests.stores.servers import opensearch
 
 
@@ -27,7 +28,7 @@ class System:
         """`as_caller` then shares its orchestrator, and so whatever that remembers, between callers."""
         parts = replace(self.backends, **backends)
         orchestrator = Orchestrator(parts, policy or ScoutPolicy(), ScoutPolicy(), self.settings, answerer)
-        return Service(self.settings, parts.text, orchestrator, self.writer, Caller())
+        return trusted(Service(self.settings, parts.text, orchestrator, self.writer, Caller()))
 
     async def add(self, tenant, collection, records):
         outcomes = await as_caller(self.service(), tenant).add(collection, records)

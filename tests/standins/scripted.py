@@ -13,6 +13,12 @@ from hopscout.service import Service
 from hopscout.settings import Settings
 from hopscout.stores.dense import DenseSearch
 from hopscout.stores.factory import open_text_store, open_vector_store
+from hopscout.tenancy.audit import AuditLog
+from hopscout.tenancy.counters import Counters
+from hopscout.tenancy.identity import Identity, Role
+from hopscout.tenancy.record import Observer
+from hopscout.tenancy.tenants import Terms
+from hopscout.tenancy.visit import Commons, Visit
 from hopscout.tools.retriever import Backends
 from tests.standins.models import HashEmbedders, OverlapReranker
 
@@ -77,6 +83,13 @@ class _Session:
         return keep_everything(view)
 
 
+def trusted(service):
+    """The service for an admin with no limits, recorded in memory alone."""
+    settings = Settings()
+    commons = Commons(Counters(settings.auth.redis), AuditLog(settings), Observer(), {}, {}, overtime_s=15)
+    return service.during(Visit(Identity(service.caller, Role.ADMIN, "none", acts_for_users=True), Terms(), commons))
+
+
 class Core:
     """The real embedded stores and the real loop."""
 
@@ -96,7 +109,8 @@ class Core:
         orchestrator = Orchestrator(
             replace(self.backends, **backends), policy or ScoutPolicy(), ScoutPolicy(), settings, answerer
         )
-        return Service(settings, self.text, orchestrator, self.writer, Caller(principals=frozenset(principals)))
+        caller = Caller(principals=frozenset(principals))
+        return trusted(Service(settings, self.text, orchestrator, self.writer, caller))
 
     async def add(self, documents, collection="default"):
         outcomes = await self.service().add(collection, documents)

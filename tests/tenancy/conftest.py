@@ -47,9 +47,9 @@ class Site:
     def key(self, tenant="acme", role="admin", **grants):
         return create_key(self.file, tenant, role=role, **grants)
 
-    def gateway(self, policy=None, **auth):
+    def gateway(self, policy=None, limits=None, **auth):
         """Each has a gate of its own, as a replica does."""
-        settings = {"auth": {"tenants_file": self.file, **auth}}
+        settings = {"auth": {"tenants_file": self.file, **auth}, "limits": limits}
         service = self.core.service(policy, settings=settings, reranker=self.turnstile)
         self.gates.append(Gate(service.settings))
         return create_app(service, gate=self.gates[-1])

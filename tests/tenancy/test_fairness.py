@@ -5,7 +5,7 @@ import pytest
 from hopscout.errors import Overloaded
 from hopscout.settings import Settings
 from hopscout.tenancy.fairness import FairQueue
-from hopscout.tenancy.gate import search_capacity
+from hopscout.tenancy.queues import search_capacity
 from hopscout.tenancy.record import Observer
 from tests.tenancy.conftest import TIDE, add, refusal, search
 
@@ -13,8 +13,8 @@ from tests.tenancy.conftest import TIDE, add, refusal, search
 class Crowd:
     """A caller's name is its tenant's letter and a number. Capitals are batch work."""
 
-    def __init__(self, slots, places, weights=()):
-        self._queue, self._weights = FairQueue("test", slots, places, Observer()), dict(weights)
+    def __init__(self, slots, places, weights=(), share=None):
+        self._queue, self._weights = FairQueue("test", slots, places, Observer(), share), dict(weights)
         self.tasks, self.started, self.shed = {}, [], []
 
     async def arrive(self, names):
@@ -79,6 +79,13 @@ async def test_no_slot_is_lost_to_a_caller_who_leaves_while_waiting_or_just_as_i
     await crowd.leave("a3")
     await crowd.leave("a1", "a2")
     assert await crowd.drain() == "a1 a4"
+
+
+async def test_a_tenant_holds_no_more_than_its_share_and_its_full_queue_refuses_no_other():
+    crowd = Crowd(slots=4, places=2, share=3)
+    await crowd.arrive("a1 a2 a3 a4 a5 a6 b1")
+    assert (crowd.started, crowd.shed) == (["a1", "a2", "a3", "b1"], ["a6"])
+    await crowd.drain()
 
 
 async def test_the_gateway_refuses_past_its_queue_and_at_the_deadline(site):

@@ -11,7 +11,7 @@ from hopscout.tenancy.keys import revoke_key
 from tests.tenancy.conftest import NOTES, TIDE, add, refusal, search
 
 SECRET = {"id": "pay", "text": "The tide of pay rises.", "acl": ["hr, north"]}
-READERS_MAY = {"search", "stream", "grep", "read", "documents", "collections", "usage", "provenance"}
+READERS_MAY = {"search", "stream", "grep", "read", "documents", "collections", "usage", "provenance", "check_ready"}
 
 
 def found(reply):

@@ -6,6 +6,7 @@ from collections.abc import AsyncGenerator, Awaitable, Callable
 from contextlib import closing
 from dataclasses import replace
 from functools import partial
+from typing import cast
 
 from hopscout import telemetry
 from hopscout.agent.answer import write_answer
@@ -20,7 +21,7 @@ from hopscout.scope import Scope
 from hopscout.settings import Settings
 from hopscout.tools.monitor import Monitor
 from hopscout.tools.retriever import Backends, Retriever
-from hopscout.tools.scores import ScoreCache
+from hopscout.tools.scores import Caching, ScoreCache
 
 logger = logging.getLogger(__name__)
 
@@ -37,7 +38,8 @@ class Orchestrator:
         answerer: Answerer | None = None,
         load_models: Callable[[Scope], Awaitable[None]] | None = None,
     ) -> None:
-        self._backends = replace(backends, scores=ScoreCache(settings.search.cache_entries))
+        self.scores = ScoreCache(settings.search.cache_entries, settings.search.cache_s)
+        self._backends = replace(backends, scores=self.scores)
         self._efforts = Efforts(policy, fallback, settings)
         self._answerer = answerer
         self._load_models = load_models
@@ -60,6 +62,11 @@ class Orchestrator:
     async def examine(self, scope: Scope, question: str, doc_id: str) -> list[Check]:
         policy = self._efforts.policy
         return await examine(self._backends, policy, self._answerer, self._settings, scope, question, doc_id)
+
+    async def forget(self, tenant: str) -> None:
+        """Drops the tenant's cached scores and query vectors."""
+        self.scores.forget(tenant)
+        await cast(Caching, self._backends.vectors).forget(tenant)
 
     async def _search(self, scope: Scope, request: SearchRequest, emit: Emit) -> SearchResult:
         if self._load_models:  # in a script, where a first search may have to download them

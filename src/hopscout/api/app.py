@@ -10,7 +10,10 @@ from fastapi import FastAPI
 from hopscout.api import console, syncing, uploads
 from hopscout.api.bodies import Health
 from hopscout.api.callers import Admission
-from hopscout.api.failures import BodyLimit, handle_failures
+from hopscout.api.draining import Draining, InFlight
+from hopscout.api.failures import handle_failures
+from hopscout.api.hosts import HostCheck
+from hopscout.api.limits import BodyLimit, HeaderLimit
 from hopscout.api.mcp.route import router as mcp
 from hopscout.api.openai.route import router as openai
 from hopscout.api.routes import router
@@ -23,9 +26,13 @@ _READY_WITHIN_S = 5
 
 
 def create_app(
-    service: Service, on_request: OnRequest = lambda handler, status: None, gate: Gate | None = None
+    service: Service,
+    on_request: OnRequest = lambda handler, status: None,
+    gate: Gate | None = None,
+    in_flight: InFlight | None = None,
 ) -> FastAPI:
-    door = gate or Gate(service.settings)
+    settings = service.settings
+    door = gate or Gate(settings)
 
     @asynccontextmanager
     async def lifespan(app: FastAPI) -> AsyncIterator[None]:
@@ -36,10 +43,15 @@ def create_app(
     app = FastAPI(title="Hopscout", version=version("hopscout"), docs_url=None, redoc_url=None, lifespan=lifespan)
     for routes in (router, uploads.router, syncing.router, openai, mcp):
         app.include_router(routes)
-    console.attach(app, service.settings)
-    app.add_middleware(BodyLimit, limit=service.settings.limits.body_bytes)
+    console.attach(app, settings)
+    # A request meets these from the last to the first.
+    app.add_middleware(BodyLimit, limits=settings.limits)
     app.add_middleware(Admission, service=service, gate=door)
+    if settings.auth.tenants_file is None:
+        app.add_middleware(HostCheck, settings=settings)
+    app.add_middleware(Draining, in_flight=in_flight or InFlight())
     app.add_middleware(Tracking, on_request=on_request)
+    app.add_middleware(HeaderLimit, limit=settings.limits.header_bytes)
     handle_failures(app)
 
     @app.get("/healthz")

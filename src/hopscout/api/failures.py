@@ -1,30 +1,29 @@
 """Every failure becomes `{error: {code, message}}` here, and nowhere else."""
 
 import logging
-import re
 from http import HTTPStatus
 
 from fastapi import FastAPI, Request
 from fastapi.exceptions import RequestValidationError
 from fastapi.responses import JSONResponse
 from starlette.exceptions import HTTPException
-from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
 from hopscout.api.openai import errors as openai
-from hopscout.errors import BodyTooLarge, HopscoutError, InvalidInput, explain_problems
+from hopscout.errors import HopscoutError, InvalidInput, explain_problems
 from hopscout.events import ErrorDetail
-from hopscout.text import encodable
+from hopscout.text import encodable, shorten
 
 logger = logging.getLogger(__name__)
 
-_UPLOAD = re.compile(r"POST /v1/collections/[^/]+/files")  # spooled to disk, under limits of its own
+_MOST_PROBLEMS = 20
+_LONGEST_MESSAGE = 4000  # a message may quote a field's name, which the caller chose
 
 
 def describe(error: Exception) -> tuple[int, ErrorDetail]:
     if isinstance(error, RequestValidationError):
         error = InvalidInput(_explain_request(error))
     if isinstance(error, HopscoutError):
-        return error.status, ErrorDetail(code=error.code, message=encodable(str(error)))
+        return error.status, ErrorDetail(code=error.code, message=encodable(shorten(str(error), _LONGEST_MESSAGE)))
     if isinstance(error, HTTPException):
         return error.status_code, ErrorDetail(code=HTTPStatus(error.status_code).name.lower(), message=error.detail)
     logger.error("A request failed", exc_info=error)
@@ -52,37 +51,7 @@ def handle_failures(app: FastAPI) -> None:
 
 
 def _explain_request(error: RequestValidationError) -> str:
-    first = error.errors()[0]
-    if first["type"] == "json_invalid":
-        return f"The body is not JSON: {first['ctx']['error']} at character {first['loc'][-1]}"
     if isinstance(error.body, bytes):
         return "Send the body as JSON, with the header Content-Type: application/json"
-    return explain_problems({**problem, "loc": problem["loc"][1:] or problem["loc"]} for problem in error.errors())
-
-
-class BodyLimit:
-    """Counts the bytes as they arrive, since a chunked body declares no length."""
-
-    def __init__(self, app: ASGIApp, limit: int) -> None:
-        self._app = app
-        self._limit = limit
-
-    async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
-        if scope["type"] != "http" or _UPLOAD.fullmatch(f"{scope['method']} {scope['path']}"):
-            return await self._app(scope, receive, send)
-        declared = dict(scope["headers"]).get(b"content-length", b"")
-        too_large = declared.isdigit() and int(declared) > self._limit
-        messages: list[Message] = []
-        size = 0
-        while not too_large and (not messages or messages[-1].get("more_body")):
-            messages.append(await receive())
-            size += len(messages[-1].get("body", b""))
-            too_large = size > self._limit
-        if too_large:
-            error = BodyTooLarge(f"The request body is too large; limits.body_bytes is {self._limit:,}")
-            return await reply_to(error, scope["path"])(scope, receive, send)
-
-        async def replay() -> Message:
-            return messages.pop(0) if messages else await receive()
-
-        await self._app(scope, replay, send)
+    problems = error.errors()[:_MOST_PROBLEMS]
+    return explain_problems({**problem, "loc": problem["loc"][1:] or problem["loc"]} for problem in problems)

@@ -21,9 +21,10 @@ from hopscout.api.bodies import (
     SearchBody,
 )
 from hopscout.api.callers import CallersService
+from hopscout.api.limits import ParsedRoute
 from hopscout.api.streaming import event_stream
 from hopscout.documents import Document, DocumentPage, DocumentPatch, Outcome, Reindexed, ReindexRequest
-from hopscout.errors import InvalidInput
+from hopscout.errors import BodyTooLarge, InvalidInput
 from hopscout.requests import GrepRequest
 from hopscout.results import GrepResult, Provenance, SearchResult, TenantUsage
 from hopscout.service import Service, no_document
@@ -41,7 +42,9 @@ _DOCUMENTS = "/collections/{name}/documents"
 _DOCUMENT = _DOCUMENTS + "/{doc_id:path}"
 _STREAMS: dict[int | str, dict[str, Any]] = {200: {"content": {"text/event-stream": {}}}}
 
-router = APIRouter(prefix="/v1", responses={"4XX": {"model": ErrorReply}, "5XX": {"model": ErrorReply}})
+router = APIRouter(
+    prefix="/v1", route_class=ParsedRoute, responses={"4XX": {"model": ErrorReply}, "5XX": {"model": ErrorReply}}
+)
 
 
 @router.post("/collections/{name}/search", response_model=SearchResult, responses=_STREAMS)
@@ -67,6 +70,8 @@ async def grep(name: str, body: GrepRequest, service: CallersService) -> GrepRes
 
 @router.post(_DOCUMENTS)
 async def add_documents(name: str, body: DocumentsBody, service: CallersService) -> Outcomes:
+    if (count := len(body.documents)) > (limit := service.settings.limits.documents_per_write):
+        raise BodyTooLarge(f"The request has {count:,} documents; limits.documents_per_write is {limit:,}")
     return Outcomes(documents=await service.add(name, body.documents))
 
 

@@ -4,9 +4,12 @@ from fastapi import APIRouter
 
 from hopscout.api.bodies import ErrorReply
 from hopscout.api.callers import CallersService
+from hopscout.api.limits import ParsedRoute
 from hopscout.ingest.sync import Compared, Comparison, Pruned, Pruning
 
-router = APIRouter(prefix="/v1", responses={"4XX": {"model": ErrorReply}, "5XX": {"model": ErrorReply}})
+router = APIRouter(
+    prefix="/v1", route_class=ParsedRoute, responses={"4XX": {"model": ErrorReply}, "5XX": {"model": ErrorReply}}
+)
 
 
 @router.post("/collections/{name}/sync/compare")

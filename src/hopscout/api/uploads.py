@@ -3,26 +3,30 @@
 import asyncio
 import shutil
 import tempfile
+from contextlib import AsyncExitStack
 from pathlib import Path
 from typing import Any
 
 from fastapi import APIRouter, Request
 from pydantic import BaseModel
 from starlette.datastructures import FormData, UploadFile
+from starlette.exceptions import HTTPException
 from starlette.types import Message
 
 from hopscout.api.bodies import ErrorReply
 from hopscout.api.callers import CallersService
+from hopscout.api.parsing import Quota
 from hopscout.documents import check_metadata
-from hopscout.errors import BodyTooLarge, Forbidden, InvalidInput
+from hopscout.errors import BodyTooLarge, InvalidInput
 from hopscout.ingest.manifest import Labels, parse_json
 from hopscout.ingest.readers import File
 from hopscout.ingest.uploads import FileOutcome
-from hopscout.requests import check_collection_name
+from hopscout.requests import check_collection_name, check_principals
 from hopscout.service import Service
 from hopscout.settings import Limits
 from hopscout.tenancy.identity import Role
 
+_PIECE_BYTES = 16 * 1024
 _FORM_SCHEMA = {
     "type": "object",
     "required": ["files"],
@@ -46,12 +50,13 @@ async def upload_files(name: str, request: Request, service: CallersService) -> 
     """A file's name is its document id. One that cannot be read fails alone. Creates the collection."""
     service.require(Role.WRITER)
     check_collection_name(name)
-    _refuse_other_sites(request)
-    async with _limited(request, service.settings.limits).form() as form:
+    async with AsyncExitStack() as cleanup:
+        form = await _read_form(request, service.settings.limits)
+        cleanup.push_async_callback(form.close)
         uploads = [value for _, value in form.multi_items() if isinstance(value, UploadFile)]
         if not uploads:
             raise InvalidInput("Send the files as multipart/form-data, each in a field named `files`")
-        labels = _labels(form)
+        labels = await asyncio.to_thread(_labels, form, service.settings.limits)
         check_metadata(labels.metadata, service.settings.limits)
         outcomes: list[FileOutcome] = []
         for upload in uploads:
@@ -71,11 +76,15 @@ async def _store(service: Service, collection: str, upload: UploadFile, labels: 
         return await service.upload(collection, File(Path(scratch.name), doc_id, upload.size or 0), labels)
 
 
-def _refuse_other_sites(request: Request) -> None:
-    """Any web page can post a form to a service that asks for no key. A browser then names the page's origin."""
-    origin = request.headers.get("origin")
-    if origin and "authorization" not in request.headers and origin.partition("://")[2] != request.headers.get("host"):
-        raise Forbidden("A page of another site may not upload files without a key")
+async def _read_form(request: Request, limits: Limits) -> FormData:
+    if not request.headers.get("content-type", "").lower().startswith("multipart/form-data"):
+        return FormData()
+    try:
+        return await _limited(request, limits).form(max_files=limits.form_parts, max_fields=limits.form_parts)
+    except HTTPException as error:
+        if error.detail.startswith("Too many"):
+            raise BodyTooLarge(f"The form has too many parts; limits.form_parts is {limits.form_parts:,}") from None
+        raise
 
 
 def _limited(request: Request, limits: Limits) -> Request:
@@ -86,20 +95,30 @@ def _limited(request: Request, limits: Limits) -> Request:
     if declared.isdigit() and int(declared) > most:
         raise error
 
+    rest: memoryview | None = None
+    message: Message = {}
+
     async def receive() -> Message:
-        nonlocal size
-        message = await request.receive()
-        size += len(message.get("body", b""))
-        if size > most:
-            raise error
-        return message
+        """In small pieces, with a pause before each: the form's parser runs on the event loop, and can be slow."""
+        nonlocal size, rest, message
+        await asyncio.sleep(0)
+        if not rest:
+            message = await request.receive()
+            rest = memoryview(message.get("body", b""))
+            size += len(rest)
+            if size > most:
+                raise error
+        piece, rest = rest[:_PIECE_BYTES], rest[_PIECE_BYTES:]
+        return {**message, "body": bytes(piece), "more_body": bool(rest) or message.get("more_body", False)}
 
     return Request(request.scope, receive)
 
 
-def _labels(form: FormData) -> Labels:
+def _labels(form: FormData, limits: Limits) -> Labels:
     """A field that a browser left empty counts as absent."""
     fields: dict[str, Any] = {}
+    size = sum(len(value) for _, value in form.multi_items() if isinstance(value, str))
+    Quota.of(limits, "request_bytes").spend(size, "characters in its text fields")
     for name, value in form.multi_items():
         if not isinstance(value, str):
             if name in Labels.model_fields:
@@ -111,4 +130,5 @@ def _labels(form: FormData) -> Labels:
                 raise InvalidInput(f"The form gives {name} twice")
             else:
                 fields[name] = parse_json(value, name) if name in Labels.model_fields else value
+    check_principals(acl if isinstance(acl := fields.get("acl"), list) else None, limits)
     return Labels.parse(fields)

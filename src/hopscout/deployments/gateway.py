@@ -8,9 +8,11 @@ from ray.serve.handle import DeploymentHandle
 
 from hopscout.agent.orchestrator import LAST_CHECK_S
 from hopscout.api.app import create_app
+from hopscout.api.draining import InFlight
 from hopscout.deployments import metrics
 from hopscout.deployments.observing import observe
 from hopscout.deployments.remote import Remote
+from hopscout.deployments.tuning import share_the_interpreter
 from hopscout.scope import Caller
 from hopscout.service import Service
 from hopscout.settings import Settings
@@ -24,17 +26,22 @@ class GatewayStage:
         self, settings: Settings, orchestrator: DeploymentHandle, bm25: DeploymentHandle, writer: DeploymentHandle
     ) -> None:
         observe("gateway", settings.observability)
+        share_the_interpreter(settings.deployments.gateway.max_ongoing_requests)
         # After the deadline, a search still checks its sources and may write an answer.
         grace_s = LAST_CHECK_S + (settings.answer.timeout_s + LAST_CHECK_S if settings.answer.url else 0)
         searcher: Any = Remote(orchestrator, grace_s=grace_s)
         text: Any = Remote(bm25, patience_s=settings.deployments.bm25.timeout_s)
-        documents: Any = Remote(writer)
+        documents: Any = Remote(writer, long_calls=True)
         self._service = Service(settings, text, searcher, documents, Caller())
         self._gate = Gate(settings, metrics.GateMetrics())
+        self._in_flight = InFlight()
         self._reporter = asyncio.create_task(self._report_troubles())
 
     def __serve_build_asgi_app__(self) -> FastAPI:
-        return create_app(self._service, metrics.count_request, self._gate)
+        return create_app(self._service, metrics.count_request, self._gate, self._in_flight)
+
+    async def drain(self) -> None:
+        await self._in_flight.drain()
 
     async def _report_troubles(self) -> None:
         """Without waiting for a request, so that an idle service alerts too."""

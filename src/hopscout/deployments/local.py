@@ -7,6 +7,7 @@ import socket
 from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager
 from pathlib import Path
+from typing import Any
 
 from hopscout.assembly import check_before_serving, sole_writer_since
 from hopscout.deployments.tuning import ONE_MACHINE_ENVIRONMENT
@@ -49,15 +50,28 @@ def local_service(settings: Settings, show_logs: bool = True) -> Iterator[str]:
         quiet = {"log_level": "WARNING", "enable_access_log": False}
         logging.getLogger("ray.serve").addFilter(lambda record: record.levelno >= logging.WARNING)
         serve.start(http_options={"host": host, "port": port}, logging_config=quiet)
-        cleanup.callback(serve.delete, APPLICATION_NAME)  # lets replicas drain; serve.shutdown reports a false error
+        cleanup.callback(serve.shutdown)  # it closes the port first, where serve.delete leaves a proxy that answers 404
         try:
-            serve.run(application, name=APPLICATION_NAME)
+            gateway = serve.run(application, name=APPLICATION_NAME)
         except RuntimeError as error:
             raise Unavailable(f"The service did not start: {str(error).strip().splitlines()[-1]}") from error
+        cleanup.callback(_drain, gateway, settings.deployments.gateway.drain_s)
         url = _url(host, port)
         if folder:
             folder.announce(url)
         yield url
+
+
+def _drain(gateway: Any, within_s: float) -> None:
+    """Has every gateway refuse new requests, and waits for those under way."""
+    from ray.exceptions import RayError
+    from ray.serve.exceptions import RayServeException
+
+    gateway._init(_run_router_in_separate_loop=True)  # the replicas' setting needs an event loop, and there is none
+    try:
+        gateway.broadcast("drain").results(timeout_s=within_s)
+    except (TimeoutError, RayError, RayServeException) as error:
+        logger.warning("Stopping before every request has ended (%s)", type(error).__name__)
 
 
 @contextmanager

@@ -35,9 +35,18 @@ class _ReplicaDied(Unavailable):
 
 
 class Remote:
-    """A read that takes `patience_s` fails, and then so do all reads, at once, until the stage answers again."""
+    """A read that takes `patience_s` fails. If the stage ignores a ping too, so do all reads, until it answers.
 
-    def __init__(self, handle: DeploymentHandle, patience_s: float | None = None, grace_s: float = _GRACE_S) -> None:
+    With `long_calls`, a deadline may be too far off to serve as the sign that a node has vanished.
+    """
+
+    def __init__(
+        self,
+        handle: DeploymentHandle,
+        patience_s: float | None = None,
+        grace_s: float = _GRACE_S,
+        long_calls: bool = False,
+    ) -> None:
         self._name = handle.deployment_name
         self._timed = handle.options(
             method_name="call", request_serialization="pickle", response_serialization="pickle"
@@ -47,7 +56,10 @@ class Remote:
         self._streaming = handle.options(method_name="iterate", stream=True)
         self._patience_s = patience_s
         self._grace_s = grace_s
+        self._long_calls = long_calls
         self._probe: asyncio.Task[None] | None = None
+        self._probe_began = 0.0
+        self._down = False
 
     def __getattr__(self, method: str) -> Callable[..., Awaitable[Any]]:
         async def call(*args: Any) -> Any:
@@ -74,8 +86,9 @@ class Remote:
                 metrics.count_retry(self._name)
 
     async def _read(self, method: str, args: tuple[Any, ...]) -> Any:
-        if self._probe is not None:
+        if self._down:
             raise Unavailable(f"The {self._name} stage is not answering")
+        slow = self._patience_s and asyncio.get_running_loop().call_later(self._patience_s / 2, self._start_probe)
         try:
             async with asyncio.timeout(self._patience_s):
                 for _ in range(_RETRIES):
@@ -85,10 +98,20 @@ class Remote:
                         metrics.count_retry(self._name)
                 return await self._call(method, args, is_read=True)
         except TimeoutError:
-            self._probe = self._probe or asyncio.create_task(self._await_recovery(), context=contextvars.Context())
+            # A stage that has answered a ping meanwhile is up, and only this read was slow.
+            if self._probe is not None and time.monotonic() - self._probe_began >= (self._patience_s or 0) / 4:
+                self._down = True
             raise Unavailable(f"The {self._name} stage did not answer within {self._patience_s:g} s") from None
+        finally:
+            if slow:
+                slow.cancel()
 
-    async def _await_recovery(self) -> None:
+    def _start_probe(self) -> None:
+        if self._probe is None:
+            self._probe_began = time.monotonic()
+            self._probe = asyncio.create_task(self._await_answer(), context=contextvars.Context())
+
+    async def _await_answer(self) -> None:
         try:
             while True:
                 try:
@@ -97,12 +120,14 @@ class Remote:
                 except Unavailable:
                     await asyncio.sleep(1)
         finally:
-            self._probe = None
+            self._probe, self._down = None, False
 
     async def _call(self, method: str, args: tuple[Any, ...], is_read: bool = False) -> Any:
         with telemetry.span(f"{self._name}.{method}") if is_traced() else nullcontext(), self._translated():
             errand = Errand.current(method, self._grace_s)
-            has_limit = errand.deadline is not None or (is_read and self._patience_s is not None)
+            has_limit = (errand.deadline is not None and not self._long_calls) or (
+                is_read and self._patience_s is not None
+            )
             response = (self._timed if has_limit else self._untimed).remote(errand, *args)
             try:
                 async with asyncio.timeout(errand.seconds_left()):

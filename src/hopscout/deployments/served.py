@@ -13,7 +13,7 @@ from opentelemetry.trace import get_current_span
 from hopscout import telemetry
 from hopscout.deployments import metrics
 from hopscout.deployments.grouping import Several
-from hopscout.errors import HopscoutError, Overloaded
+from hopscout.errors import HopscoutError, Overloaded, Unavailable
 
 PING = "ping"
 
@@ -29,6 +29,7 @@ class Errand:
 
     method: str
     request_id: str | None
+    tenant: str | None
     deadline: float | None
     grace_s: float
     trace: dict[str, str]
@@ -39,7 +40,8 @@ class Errand:
         trace: dict[str, str] = {}
         if is_traced():
             propagate.inject(trace)
-        return cls(method, telemetry.request_id.get(), telemetry.deadline.get(), grace_s, trace, time.time())
+        request = telemetry.request_id.get(), telemetry.tenant.get(), telemetry.deadline.get()
+        return cls(method, *request, grace_s, trace, time.time())
 
     def seconds_left(self) -> float | None:
         return None if self.deadline is None else self.deadline + self.grace_s - time.time()
@@ -61,13 +63,19 @@ class Served:
     async def call(self, errand: Errand, *args: Any) -> Any:
         if errand.method == PING:
             return None
+        timeout = asyncio.timeout(errand.seconds_left())  # the caller's cancellation may be lost, or the caller dead
         try:
             with _on_behalf_of(errand):
-                if args and isinstance(args[0], Several):
-                    return await args[0].run(self._find)
-                return metrics.observed(await self._find(errand.method)(*args))
+                async with timeout:
+                    if args and isinstance(args[0], Several):
+                        return await args[0].run(self._find)
+                    return metrics.observed(await self._find(errand.method)(*args))
         except HopscoutError as error:
             return Raised(error)
+        except TimeoutError:
+            if not timeout.expired():
+                raise
+            return Raised(Unavailable("The request's deadline passed"))
 
     async def iterate(self, errand: Errand, *args: Any) -> AsyncGenerator[Any]:
         # In one task, since Serve may run each step of a generator in a context of its own.
@@ -106,6 +114,7 @@ def _on_behalf_of(errand: Errand) -> Iterator[None]:
     try:
         with (
             telemetry.bound(telemetry.request_id, errand.request_id),
+            telemetry.bound(telemetry.tenant, errand.tenant),
             telemetry.bound(telemetry.deadline, errand.deadline),
             metrics.timing_call(errand.method, queued_s=time.time() - errand.sent),
         ):

@@ -2,6 +2,7 @@
 
 import asyncio
 import logging
+from collections.abc import Callable
 from typing import Any
 
 from ray.serve.handle import DeploymentHandle
@@ -13,6 +14,7 @@ from hopscout.deployments.llm import ServedModel
 from hopscout.deployments.observing import observe
 from hopscout.deployments.remote import Remote
 from hopscout.deployments.served import Served
+from hopscout.deployments.tuning import share_the_interpreter
 from hopscout.errors import HopscoutError
 from hopscout.ingest.writer import Writer
 from hopscout.models.choice import ChosenEmbedders
@@ -30,6 +32,19 @@ from hopscout.tools.retriever import Backends
 logger = logging.getLogger(__name__)
 
 _SWEEP_EVERY_S = 600
+_EXPIRE_EVERY_S = 10
+
+
+def _prepare(stage: str, settings: Settings) -> None:
+    observe(stage, settings.observability)
+    share_the_interpreter(getattr(settings.deployments, stage).max_ongoing_requests)
+
+
+async def _keep_expiring(expire: Callable[[], None]) -> None:
+    """A cache drops old entries only when it is used, and an idle replica must forget a deleted tenant too."""
+    while True:
+        await asyncio.sleep(_EXPIRE_EVERY_S)
+        expire()
 
 
 def _reader(handle: DeploymentHandle, settings: Settings) -> Any:
@@ -38,14 +53,14 @@ def _reader(handle: DeploymentHandle, settings: Settings) -> Any:
 
 class Bm25Stage(Served):
     def __init__(self, settings: Settings) -> None:
-        observe("bm25", settings.observability)
+        _prepare("bm25", settings)
         super().__init__(open_text_store(settings))
 
 
 class DenseStage(Served):
     # Serve awaits a constructor, so a replica takes no request before its model is loaded.
     async def __init__(self, settings: Settings) -> None:  # type: ignore[misc]
-        observe("dense", settings.observability)
+        _prepare("dense", settings)
         store = open_vector_store(settings)
         embedders = ChosenEmbedders(LocalEmbedders(settings.embedder, settings.cache_dir), settings)
         if settings.embedder.url is None:
@@ -53,12 +68,14 @@ class DenseStage(Served):
         for name, attachment in settings.attached.items():
             if attachment.dense_index:
                 await embedders.get(EmbedderSpec.of_attached(name, (attachment.embedder or settings.embedder).model))
-        super().__init__(DenseSearch(store, embedders, settings.search.cache_entries), store)
+        search = DenseSearch(store, embedders, settings.search.cache_entries, settings.search.cache_s)
+        self._expiry = asyncio.create_task(_keep_expiring(search.expire))
+        super().__init__(search, store)
 
 
 class RerankerStage(Served):
     async def __init__(self, settings: Settings) -> None:  # type: ignore[misc]
-        observe("reranker", settings.observability)
+        _prepare("reranker", settings)
         if settings.reranker.url:
             super().__init__(RemoteReranker(settings.reranker))
         else:
@@ -69,7 +86,7 @@ class PolicyStage(Served):
     """scout's planner, or a relay to a model's URL that bounds the requests to it. vLLM has a stage of its own."""
 
     def __init__(self, settings: Settings) -> None:
-        observe("policy", settings.observability)
+        _prepare("policy", settings)
         super().__init__(Planner() if settings.policy.kind == "scout" else create_model(settings.policy))
 
 
@@ -82,7 +99,7 @@ class OrchestratorStage(Served):
         dense: DeploymentHandle,
         reranker: DeploymentHandle,
     ) -> None:
-        observe("orchestrator", settings.observability)
+        _prepare("orchestrator", settings)
         text: Any = Grouping(_reader(bm25, settings))
         vectors: Any = Grouping(_reader(dense, settings))
         scorer: Any = Grouping(_reader(reranker, settings))
@@ -92,12 +109,14 @@ class OrchestratorStage(Served):
             if settings.policy.kind == "scout"
             else create_policy(settings, ServedModel(policy, settings.policy))
         )
-        super().__init__(Orchestrator(backends, driver, ScoutPolicy(), settings, create_answerer(settings)))
+        orchestrator = Orchestrator(backends, driver, ScoutPolicy(), settings, create_answerer(settings))
+        self._expiry = asyncio.create_task(_keep_expiring(orchestrator.scores.expire))
+        super().__init__(orchestrator)
 
 
 class WriterStage(Served):
     def __init__(self, settings: Settings, bm25: DeploymentHandle, dense: DeploymentHandle, since: float) -> None:
-        observe("writer", settings.observability)
+        _prepare("writer", settings)
         embedders = ChosenEmbedders(LocalEmbedders(settings.embedder, settings.cache_dir), settings)
         self._writer = Writer(_reader(bm25, settings), _reader(dense, settings), embedders, settings.chunking)
         self._sweeper = asyncio.create_task(self._sweep(since))

@@ -1,4 +1,10 @@
-"""The variables that make a call between stages cheap. Ray reads them at import, so this module must not load it."""
+"""What keeps a call between stages quick. Ray reads the variables at import, so this module must not load it."""
+
+import asyncio
+import sys
+from concurrent.futures import ThreadPoolExecutor
+
+_SWITCH_INTERVAL_S = 0.0005
 
 # RAY_SERVE_THROUGHPUT_OPTIMIZED would set the first three, but it also opens an HTTP port on the gateway's replicas.
 SERVE_ENVIRONMENT = {
@@ -17,3 +23,12 @@ ONE_MACHINE_ENVIRONMENT = SERVE_ENVIRONMENT | {
     "RAY_SERVE_CONTROL_LOOP_INTERVAL_S": "0.5",
     "RAY_worker_niceness": "0",  # at Ray's 15, any other busy program takes a whole core from the models
 }
+
+
+def share_the_interpreter(requests: int) -> None:
+    """Keeps a replica's slow requests from holding up its quick ones. Call it on the replica's event loop.
+
+    By default a few slow calls take all of asyncio's threads, and the loop waits 5 ms for each turn beside a busy one.
+    """
+    asyncio.get_running_loop().set_default_executor(ThreadPoolExecutor(2 * requests))
+    sys.setswitchinterval(_SWITCH_INTERVAL_S)

@@ -12,4 +12,7 @@ __all__ = ["Service", "no_document"]
 
 
 class Service(Reading, Writing, Administration):
-    pass
+    async def erase_tenant(self) -> list[str]:
+        dropped = await super().erase_tenant()
+        await self._forget_searches()
+        return dropped

@@ -1,20 +1,24 @@
 """What every operation starts from: the parts, the caller, and the caller's scope."""
 
+import asyncio
 from collections.abc import Sequence
-from dataclasses import dataclass, field, replace
-from typing import Any, Self
+from contextlib import suppress
+from dataclasses import dataclass, replace
+from typing import Any, Self, cast
 
-from hopscout.errors import CollectionNotFound, DocumentNotFound, Forbidden, InvalidInput
+from hopscout.errors import CollectionNotFound, DocumentNotFound, Forbidden, InvalidInput, Unauthenticated, Unavailable
 from hopscout.filters import parse_filter
 from hopscout.protocols import DocumentWriter, Searcher, TextStore
 from hopscout.records import Generation
 from hopscout.requests import check_collection_name
 from hopscout.scope import Caller, Scope
 from hopscout.settings import Settings
-from hopscout.tenancy.gate import unchecked_visit
 from hopscout.tenancy.identity import Role
 from hopscout.tenancy.visit import Visit
 from hopscout.text import shorten
+from hopscout.tools.scores import Caching
+
+_FORGET_WITHIN_S = 5
 
 
 @dataclass(frozen=True)
@@ -24,14 +28,27 @@ class Base:
     searcher: Searcher
     writer: DocumentWriter
     caller: Caller
-    visit: Visit = field(default_factory=unchecked_visit)
+    _visit: Visit | None = None
+
+    @property
+    def visit(self) -> Visit:
+        """Every operation starts here, so a service that `during` has not given a caller refuses them all."""
+        if self._visit is None:
+            raise Unauthenticated("The request has no caller: it did not come through the gate")
+        return self._visit
 
     def during(self, visit: Visit) -> Self:
-        return replace(self, caller=visit.identity.caller, visit=visit)
+        return replace(self, caller=visit.identity.caller, _visit=visit)
 
     def require(self, role: Role) -> None:
         """For a face that would otherwise do costly work before the operation that refuses it."""
         self.visit.identity.require(role)
+
+    async def _forget_searches(self) -> None:
+        """On Serve this reaches one replica of each stage. What it misses expires after search.cache_s."""
+        with suppress(Unavailable, TimeoutError):
+            async with asyncio.timeout(_FORGET_WITHIN_S):
+                await cast(Caching, self.searcher).forget(self.caller.tenant)
 
     async def _count_stored(self) -> int:
         generations = tuple(await self.text.generations(self.caller.tenant))

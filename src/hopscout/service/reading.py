@@ -23,11 +23,12 @@ from hopscout.scope import Caller, Scope
 from hopscout.service.base import Base, no_document
 from hopscout.tenancy.guard import operation
 from hopscout.tenancy.identity import Role
+from hopscout.tenancy.queues import Work
 from hopscout.text import encodable
 
 
 class Reading(Base):
-    @operation(Role.READER)
+    @operation(Role.READER, Work.SEARCH)
     async def search(self, collections: Sequence[str], request: SearchRequest) -> SearchResult:
         with self._deadline_of(request):
             async with self.visit.searching(request):

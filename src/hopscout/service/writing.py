@@ -1,6 +1,7 @@
 """What a writer may do."""
 
-from collections.abc import Sequence
+import asyncio
+from collections.abc import Mapping, Sequence
 from functools import partial
 from typing import Any
 
@@ -17,11 +18,16 @@ from hopscout.ingest import sync
 from hopscout.ingest.manifest import Labels
 from hopscout.ingest.readers import File
 from hopscout.ingest.uploads import FileOutcome, store_file
-from hopscout.requests import check_collection_name
+from hopscout.requests import check_collection_name, check_principals
 from hopscout.scope import Scope
 from hopscout.service.base import Base, no_document
+from hopscout.settings import Limits
 from hopscout.tenancy.guard import operation
 from hopscout.tenancy.identity import Role
+from hopscout.tenancy.queues import Work
+from hopscout.text import shorten
+
+_LONGEST_ERROR = 1000
 
 
 class Writing(Base):
@@ -30,13 +36,7 @@ class Writing(Base):
         """A bad record fails alone."""
         check_collection_name(collection)
         self._refuse_if_attached(collection)
-        refused: dict[int, Outcome] = {}
-        documents = []
-        for position, record in enumerate(records):
-            try:
-                documents.append(DocumentInput.parse(record).check(self.settings.limits))
-            except InvalidInput as error:
-                refused[position] = Outcome.refusal(record, error)
+        documents, refused = await asyncio.to_thread(_validated, records, self.settings.limits)
         written = iter(await self._write(collection, documents) if documents else [])
         return [refused.get(position) or next(written) for position in range(len(records))]
 
@@ -44,13 +44,14 @@ class Writing(Base):
         """Accounted for as the `add` calls that it makes."""
         self.require(Role.WRITER)
         self._refuse_if_attached(collection)
-        return await store_file(file, labels, partial(self.add, collection), self.settings.limits)
+        async with self.visit.slot(Work.UPLOAD):
+            return await store_file(file, labels, partial(self.add, collection), self.settings.limits)
 
-    @operation(Role.WRITER)
+    @operation(Role.WRITER, Work.BULK)
     async def compare(self, collection: str, request: sync.Comparison) -> sync.Compared:
         return await sync.compare(self.text, await self._generation(collection), request)
 
-    @operation(Role.WRITER)
+    @operation(Role.WRITER, Work.BULK)
     async def prune(self, collection: str, request: sync.Pruning) -> sync.Pruned:
         self._refuse_if_attached(collection)
         return await sync.prune(self.text, self.writer, await self._scope([collection]), request)
@@ -59,6 +60,7 @@ class Writing(Base):
     async def update(self, collection: str, doc_id: str, patch: DocumentPatch) -> Outcome:
         check_document_id(doc_id, self.settings.limits)
         check_metadata(patch.metadata, self.settings.limits)
+        check_principals(patch.acl, self.settings.limits)
         if not patch.model_fields_set - {"source_version"}:
             raise InvalidInput("Nothing to change: give metadata, acl or both")
         if self.visit.terms.require_acl and "acl" in patch.model_fields_set and patch.acl is None:
@@ -75,7 +77,7 @@ class Writing(Base):
             check_document_id(doc_id, self.settings.limits)
         return await self.writer.delete(await self._generation(collection), doc_ids, source_version)
 
-    @operation(Role.WRITER)
+    @operation(Role.WRITER, Work.BULK)
     async def delete_where(self, collection: str, filter: dict[str, Any] | None) -> int:
         if (condition := parse_filter(filter, self.settings.limits)) is None:
             raise InvalidInput("Deleting by filter needs a filter; to delete everything, drop the collection")
@@ -87,10 +89,23 @@ class Writing(Base):
 
     async def _write(self, collection: str, documents: Sequence[DocumentInput]) -> list[Outcome]:
         count_new = partial(self._count_new, collection, {document.id for document in documents})
-        async with self.visit.writing(), self.visit.allowance.storing(count_new, self._count_stored):
+        async with self.visit.allowance.storing(count_new, self._count_stored):
             return await self.writer.add(self.caller.tenant, collection, documents, self.visit.terms.require_acl)
 
     async def _count_new(self, collection: str, doc_ids: set[str]) -> int:
         for generation in await self.text.generations(self.caller.tenant, [collection]):
             return len(doc_ids) - len(await self.text.heads(Scope.for_writer(generation), sorted(doc_ids)))
         return len(doc_ids)
+
+
+def _validated(records: Sequence[object], limits: Limits) -> tuple[list[DocumentInput], dict[int, Outcome]]:
+    """The good documents, and a refusal for the position of each other record."""
+    documents, refused = [], {}
+    for position, record in enumerate(records):
+        try:
+            acl = record.get("acl") if isinstance(record, Mapping) else getattr(record, "acl", None)
+            check_principals(acl if isinstance(acl, list | tuple) else None, limits)
+            documents.append(DocumentInput.parse(record).check(limits))
+        except InvalidInput as error:
+            refused[position] = Outcome.refusal(record, InvalidInput(shorten(str(error), _LONGEST_ERROR)))
+    return documents, refused

@@ -29,10 +29,14 @@ class RedisSettings(Section):
 
 
 class AdmissionSettings(Section):
-    """For each gateway replica. What is left out follows from the orchestrator's settings."""
+    """For each gateway replica. What is left out follows from the stages' settings."""
 
     searches: PositiveInt | None = None
     waiting: NonNegativeInt | None = None
+    lookups: PositiveInt | None = None
+    bulk: PositiveInt = 4
+    uploads: PositiveInt = 4
+    parsers: PositiveInt = 2
 
 
 class AuthSettings(Section):

@@ -48,6 +48,15 @@ class Limits(Section):
     unpacked_bytes: PositiveInt = 1024 * MEGABYTE
     reading_s: PositiveFloat = 300
     body_bytes: PositiveInt = 32 * MEGABYTE
+    body_values: PositiveInt = 200_000
+    documents_per_write: PositiveInt = 10_000
+    sync_values: PositiveInt = 2_000_000
+    request_bytes: PositiveInt = 2 * MEGABYTE
+    request_values: PositiveInt = 10_000
+    header_bytes: PositiveInt = 256 * 1024
+    form_parts: PositiveInt = 1_000
+    principals: PositiveInt = 5_000
+    acl_bytes: PositiveInt = 256 * 1024
     metadata_bytes: PositiveInt = 16 * 1024
     filter_depth: PositiveInt = 8
     filter_values: PositiveInt = 1_000
@@ -55,6 +64,7 @@ class Limits(Section):
     turns: PositiveInt = 64
     top_k: PositiveInt = 100
     timeout_s: PositiveFloat = 600
+    bulk_s: PositiveFloat = 3600
 
 
 class ChunkingSettings(Section):
@@ -71,6 +81,7 @@ class SearchSettings(Section):
     grep_hits_shown: PositiveInt = 5
     grep_budget_s: PositiveFloat = 5
     cache_entries: NonNegativeInt = 20_000
+    cache_s: PositiveFloat = 900
 
 
 class AnswerSettings(EndpointSettings):
@@ -98,6 +109,7 @@ class ObservabilitySettings(Section):
 class ServeSettings(Section):
     host: str = "127.0.0.1"
     port: int = Field(default=8000, ge=0, le=65_535)
+    allowed_hosts: tuple[str, ...] = ()
 
 
 class Settings(Section):

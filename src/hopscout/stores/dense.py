@@ -6,7 +6,7 @@ from array import array
 from dataclasses import replace
 from itertools import chain, zip_longest
 
-from cachetools import LRUCache
+from cachetools import TTLCache
 
 from hopscout.filters import digest
 from hopscout.protocols import Embedders, Vector, VectorStore
@@ -17,11 +17,13 @@ _ENTRIES_A_VECTOR = 10  # an entry is a score's worth of memory
 
 
 class DenseSearch:
-    def __init__(self, store: VectorStore, embedders: Embedders, cache_entries: int = 0) -> None:
+    def __init__(
+        self, store: VectorStore, embedders: Embedders, cache_entries: int = 0, cache_s: float = math.inf
+    ) -> None:
         self._store = store
         self._embedders = embedders
-        self._cache: LRUCache[tuple[str, EmbedderSpec, str], array[float]] = LRUCache(
-            math.ceil(cache_entries / _ENTRIES_A_VECTOR)
+        self._cache: TTLCache[tuple[str, EmbedderSpec, str], array[float]] = TTLCache(
+            math.ceil(cache_entries / _ENTRIES_A_VECTOR), cache_s
         )
 
     async def search(self, scope: Scope, query: str, limit: int, selection: Selection) -> list[str]:
@@ -35,6 +37,15 @@ class DenseSearch:
         # Similarities from different embedders do not compare, so their lists take turns.
         rankings = await asyncio.gather(*map(under, specs))
         return [chunk_id for chunk_id in chain(*zip_longest(*rankings)) if chunk_id][:limit]
+
+    async def forget(self, tenant: str) -> None:
+        """Drops the vectors of the tenant's queries."""
+        self.expire()
+        for key in [key for key in self._cache if key[0] == tenant]:
+            self._cache.pop(key, None)
+
+    def expire(self) -> None:
+        self._cache.expire()
 
     async def _embed(self, tenant: str, spec: EmbedderSpec, query: str) -> Vector:
         """No write can make a query's vector stale. Tenants share none, since a hit's speed tells who asked what."""

@@ -22,17 +22,22 @@ class _Waiter:
     tenant: str
     weight: float
     batch: bool
+    capped: bool
     arrival: int
     decided: asyncio.Event = field(default_factory=asyncio.Event)
     admitted: bool = False
 
 
 class FairQueue:
-    """In front of a stage, whose own queue is first come, first served."""
+    """In front of a stage, whose own queue is first come, first served.
 
-    def __init__(self, stage: str, slots: int, places: int, observer: Observer) -> None:
+    Work that has begun is never interrupted, so one tenant holds at most `share` slots, and the rest stay free.
+    """
+
+    def __init__(self, stage: str, slots: int, places: int, observer: Observer, share: int | None = None) -> None:
         self._stage = stage
         self._slots = slots
+        self._share = share or slots
         self._places = places
         self._observer = observer
         self._waiting: list[_Waiter] = []
@@ -43,9 +48,10 @@ class FairQueue:
 
     @asynccontextmanager
     async def slot(
-        self, tenant: str, weight: float = 1, batch: bool = False, patience_s: float | None = None
+        self, tenant: str, weight: float = 1, batch: bool = False, patience_s: float | None = None, capped: bool = True
     ) -> AsyncIterator[None]:
-        waiter, began = _Waiter(tenant, weight, batch, next(self._clock)), time.perf_counter()
+        """A tenant that is not `capped` may hold every slot."""
+        waiter, began = _Waiter(tenant, weight, batch, capped, next(self._clock)), time.perf_counter()
         self._waiting.append(waiter)
         try:
             self._admit()
@@ -73,10 +79,14 @@ class FairQueue:
 
     def _admit(self) -> None:
         while self._busy < self._slots:
-            batch_may = self._batch_busy < batch_share(self._slots)
-            if not (ready := [waiter for waiter in self._waiting if batch_may or not waiter.batch]):
+            if not (ready := list(filter(self._may_run, self._waiting))):
                 return
             self._decide(min(ready, key=self._turn), admitted=True)
+
+    def _may_run(self, waiter: _Waiter) -> bool:
+        if waiter.batch and self._batch_busy >= batch_share(self._slots):
+            return False
+        return not waiter.capped or self._running[waiter.tenant] < self._share
 
     def _turn(self, waiter: _Waiter) -> tuple[bool, float, int, int]:
         tenant = waiter.tenant

@@ -1,6 +1,5 @@
 """Turns a credential into a visit. Every face comes in through here."""
 
-import math
 from dataclasses import replace
 from functools import cached_property
 from typing import TYPE_CHECKING
@@ -10,12 +9,12 @@ from hopscout.scope import Caller
 from hopscout.settings import Settings
 from hopscout.tenancy.audit import AuditLog
 from hopscout.tenancy.counters import Counters
-from hopscout.tenancy.fairness import FairQueue
 from hopscout.tenancy.file import TenantsFile
 from hopscout.tenancy.identity import EndUser, Identity, Role
 from hopscout.tenancy.keys import KEY_PREFIX, identify_key
+from hopscout.tenancy.queues import create_queues, time_limits
 from hopscout.tenancy.record import Observer
-from hopscout.tenancy.tenants import Tenants, Terms
+from hopscout.tenancy.tenants import Tenants
 from hopscout.tenancy.visit import Commons, Visit
 
 if TYPE_CHECKING:
@@ -27,16 +26,15 @@ _NO_TENANTS = Tenants(tenants={})
 
 class Gate:
     def __init__(self, settings: Settings, observer: Observer | None = None, queues: bool = True) -> None:
-        auth, writer, observer = settings.auth, settings.deployments.writer, observer or Observer()
+        auth, observer = settings.auth, observer or Observer()
         self._file = TenantsFile(auth.tenants_file) if auth.tenants_file else None
         self._operator = Identity(Caller(principals=frozenset(auth.principals)), Role.ADMIN, "none")
-        writes = writer.max_ongoing_requests * writer.autoscaling.max_replicas, writer.max_queued_requests
         self._commons = Commons(
             Counters(auth.redis),
             AuditLog(settings),
             observer,
-            FairQueue("orchestrator", *search_capacity(settings), observer) if queues else None,
-            FairQueue("writer", *writes, observer) if queues else None,
+            create_queues(settings, observer) if queues else {},
+            time_limits(settings) if queues else {},
             _OVERTIME_S + (settings.answer.timeout_s + _OVERTIME_S if settings.answer.url else 0),
         )
 
@@ -46,7 +44,7 @@ class Gate:
         identity = await self._identify(credential, tenants) if self._file else self._operator
         if user is not None:
             identity = identity.acting_for(user)
-        visit = Visit(identity, tenants.terms_of(identity.caller.tenant), self._commons)
+        visit = Visit(identity, tenants.terms_of(identity.caller.tenant), self._commons, len(tenants.tenants) > 1)
         await visit.enter()
         return visit
 
@@ -87,18 +85,3 @@ class Gate:
         if credential.startswith(KEY_PREFIX):
             return identify_key(credential, tenants)
         return await self._tokens.identify(credential, tenants)
-
-
-def unchecked_visit() -> Visit:
-    """With every right and no limit, and recorded in memory alone."""
-    settings = Settings()
-    commons = Commons(Counters(settings.auth.redis), AuditLog(settings), Observer(), None, None, _OVERTIME_S)
-    return Visit(Identity(Caller(), Role.ADMIN, "none", acts_for_users=True), Terms(), commons)
-
-
-def search_capacity(settings: Settings) -> tuple[int, int]:
-    """How many searches a gateway lets run, and how many wait. The most gateways fill the most orchestrators."""
-    chosen, stage = settings.auth.admission, settings.deployments.orchestrator
-    replicas_each = max(1, stage.autoscaling.max_replicas / settings.deployments.gateway.autoscaling.max_replicas)
-    running = chosen.searches or math.ceil(stage.max_ongoing_requests * replicas_each)
-    return running, stage.max_queued_requests if chosen.waiting is None else chosen.waiting

@@ -1,5 +1,6 @@
 """One caller's stay: the checks before each operation, and the accounts after it."""
 
+import asyncio
 import time
 from collections.abc import AsyncIterator, Mapping
 from contextlib import AbstractAsyncContextManager, asynccontextmanager, nullcontext
@@ -7,7 +8,7 @@ from dataclasses import dataclass
 from typing import Any
 
 from hopscout import telemetry
-from hopscout.errors import RateLimited
+from hopscout.errors import RateLimited, Unavailable
 from hopscout.requests import SearchRequest
 from hopscout.results import Effort, TenantUsage
 from hopscout.tenancy import usage
@@ -15,6 +16,7 @@ from hopscout.tenancy.audit import AuditLog
 from hopscout.tenancy.counters import Counters, despite_cancellation
 from hopscout.tenancy.fairness import FairQueue
 from hopscout.tenancy.identity import EndUser, Identity, Role
+from hopscout.tenancy.queues import TimeLimit, Work
 from hopscout.tenancy.quotas import Allowance
 from hopscout.tenancy.record import Observer, Record
 from hopscout.tenancy.tenants import Terms
@@ -26,22 +28,23 @@ _LONGEST_QUERY = 16_000
 
 @dataclass(frozen=True)
 class Commons:
-    """What the visits to one gateway share. A script has no queues: it competes with nobody."""
+    """What the visits to one gateway share. A script has no queues and no time limits: it competes with nobody."""
 
     counters: Counters
     audit: AuditLog
     observer: Observer
-    searches: FairQueue | None
-    writes: FairQueue | None
+    queues: Mapping[Work, FairQueue]
+    time_limits: Mapping[Work, TimeLimit]
     overtime_s: float  # how long a search may run on after its deadline
 
 
 class Visit:
-    def __init__(self, identity: Identity, terms: Terms, commons: Commons) -> None:
+    def __init__(self, identity: Identity, terms: Terms, commons: Commons, other_tenants: bool = False) -> None:
         self.identity = identity
         self.terms = terms
         self._tenant = identity.caller.tenant
         self._commons = commons
+        self._other_tenants = other_tenants
         self.allowance = Allowance(self._tenant, terms.quotas, commons.counters)
 
     async def enter(self) -> None:
@@ -69,7 +72,8 @@ class Visit:
             self.identity.require(role)
             if (principals := getattr(request, "principals", None)) is not None:
                 record.identity = self.identity.acting_for(EndUser(principals))
-            yield record
+            with telemetry.bound(telemetry.tenant, self._tenant):
+                yield record
         except BaseException as error:
             record.fail(error)
             raise
@@ -82,21 +86,29 @@ class Visit:
         """Enter it with the search's deadline set."""
         if request.effort is not Effort.FAST:
             await self.allowance.check_tokens()
-        batch, queue = request.priority == "batch", self._commons.searches
+        batch = request.priority == "batch"
         left_s = (telemetry.deadline.get() or 0) - time.time()
         async with (
             self.allowance.searching(batch, left_s + self._commons.overtime_s),
-            queue.slot(self._tenant, self.terms.weight, batch, left_s) if queue else nullcontext(),
+            self._queued(Work.SEARCH, batch, left_s),
         ):
             yield
 
-    def writing(self) -> AbstractAsyncContextManager[None]:
-        queue = self._commons.writes
-        return queue.slot(self._tenant, self.terms.weight) if queue else nullcontext()
+    def slot(self, work: Work) -> AbstractAsyncContextManager[None]:
+        """Waits for the tenant's turn. The block runs under the time limit of its kind, and the wait counts."""
+        limit = self._commons.time_limits.get(work)
+        return _within(limit, self._queued(work)) if limit else self._queued(work)
 
     async def usage(self, stored_documents: int | None) -> TenantUsage:
         since, counts = await self._commons.counters.totals(self._tenant)
         return usage.report(self._tenant, since, counts, stored_documents, self.terms.quotas)
+
+    def _queued(
+        self, work: Work, batch: bool = False, patience_s: float | None = None
+    ) -> AbstractAsyncContextManager[None]:
+        if (queue := self._commons.queues.get(work)) is None:
+            return nullcontext()
+        return queue.slot(self._tenant, self.terms.weight, batch, patience_s, capped=self._other_tenants)
 
     async def _settle(self, record: Record) -> None:
         if record.policy_tokens:
@@ -112,3 +124,16 @@ class Visit:
     def _count(self, record: Record) -> None:
         self._commons.counters.tally(self._tenant, usage.counts_of(record))
         self._commons.observer.ended(record)
+
+
+@asynccontextmanager
+async def _within(limit: TimeLimit, slot: AbstractAsyncContextManager[None]) -> AsyncIterator[None]:
+    timeout = asyncio.timeout(limit.seconds)
+    try:
+        with telemetry.bound(telemetry.deadline, time.time() + limit.seconds):
+            async with timeout, slot:
+                yield
+    except TimeoutError:
+        if not timeout.expired():
+            raise
+        raise Unavailable(limit.message) from None

@@ -1,9 +1,17 @@
 """The reranker's scores, kept between searches."""
 
 import hashlib
-from collections import OrderedDict
+import math
+from typing import Protocol
+
+from cachetools import TTLCache
 
 Pair = tuple[str, str]  # a query and a passage
+
+
+class Caching(Protocol):
+    async def forget(self, tenant: str) -> None:
+        """Drops whatever it has kept of the tenant's searches."""
 
 
 class ScoreCache:
@@ -13,21 +21,25 @@ class ScoreCache:
     to read. So no write or change of ACL can make an entry stale, and none can be reached without its text.
     """
 
-    def __init__(self, entries: int) -> None:
-        self._entries = entries
-        self._scores: OrderedDict[bytes, float] = OrderedDict()
+    def __init__(self, entries: int, kept_s: float = math.inf) -> None:
+        self._scores: TTLCache[tuple[str, bytes], float] = TTLCache(entries, kept_s)
 
     def get(self, tenant: str, pair: Pair) -> float | None:
-        if (key := _key(tenant, pair)) in self._scores:
-            self._scores.move_to_end(key)
-        return self._scores.get(key)
+        return self._scores.get(_key(tenant, pair))
 
     def put(self, tenant: str, pair: Pair, score: float) -> None:
-        self._scores[_key(tenant, pair)] = score
-        while len(self._scores) > self._entries:
-            self._scores.popitem(last=False)
+        if self._scores.maxsize:
+            self._scores[_key(tenant, pair)] = score
+
+    def forget(self, tenant: str) -> None:
+        self.expire()
+        for key in [key for key in self._scores if key[0] == tenant]:
+            self._scores.pop(key, None)
+
+    def expire(self) -> None:
+        self._scores.expire()
 
 
-def _key(tenant: str, pair: Pair) -> bytes:
+def _key(tenant: str, pair: Pair) -> tuple[str, bytes]:
     """With the tenant, so that a quick reply tells no tenant what another has asked."""
-    return hashlib.blake2b(repr((tenant, *pair)).encode(), digest_size=16).digest()
+    return tenant, hashlib.blake2b(repr(pair).encode(), digest_size=16).digest()

@@ -1,0 +1,135 @@
+"""Bounds a request's headers and its body before a route sees them."""
+
+import asyncio
+import re
+from collections.abc import Callable, Coroutine
+from json import JSONDecodeError
+from typing import Any
+
+from fastapi import Request, Response
+from fastapi.routing import APIRoute
+from starlette.datastructures import Headers
+from starlette.types import ASGIApp, Message, Receive, Scope, Send
+
+from hopscout.api.callers import service_of
+from hopscout.api.failures import reply_to
+from hopscout.api.parsing import Quota, parse_json
+from hopscout.documents import Strict
+from hopscout.errors import BodyTooLarge, HopscoutError, InvalidInput, LimitExceeded
+from hopscout.settings import Limits
+from hopscout.tenancy.queues import Work
+
+_PARSED = "hopscout.json"
+_INLINE_BYTES = 16 * 1024  # a thread costs more than parsing this much
+_UPLOAD = re.compile(r"POST /v1/collections/[^/]+/files")  # spooled to disk, under limits of its own
+_WRITE = re.compile(r"POST /v1/collections/[^/]+/documents")
+_SYNC = re.compile(r"POST /v1/collections/[^/]+/sync/\w+")
+
+
+class HeaderLimit:
+    def __init__(self, app: ASGIApp, limit: int) -> None:
+        self._app = app
+        self._limit = limit
+
+    async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
+        if scope["type"] == "http" and self._too_large(scope):
+            error = LimitExceeded(f"The URL and the headers are too large; limits.header_bytes is {self._limit:,}")
+            return await reply_to(error, scope["path"])(scope, receive, send)
+        await self._app(scope, receive, send)
+
+    def _too_large(self, scope: Scope) -> bool:
+        size = len(scope["path"]) + len(scope["query_string"])
+        return any((size := size + len(name) + len(value)) > self._limit for name, value in scope["headers"])
+
+
+class BodyLimit:
+    """Reads the body and parses its JSON, under the route's limits. It stands behind `Admission`."""
+
+    def __init__(self, app: ASGIApp, limits: Limits) -> None:
+        self._app = app
+        self._limits = limits
+
+    async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
+        # The public routes read no body.
+        if "hopscout.service" not in scope or _UPLOAD.fullmatch(route := f"{scope['method']} {scope['path']}"):
+            return await self._app(scope, receive, send)
+        (size, values), headers = self._limits_for(route), Headers(scope=scope)
+        try:
+            if (body := await self._read(headers, receive, size)) is None:
+                return
+            if body and "json" in headers.get("content-type", "").lower():
+                await self._parse(scope, body, Quota.of(self._limits, values))
+        except HopscoutError as error:
+            return await reply_to(error, scope["path"])(scope, receive, send)
+        unread = [{"type": "http.request", "body": body}]
+
+        async def replay() -> Message:
+            return unread.pop() if unread else await receive()
+
+        await self._app(scope, replay, send)
+
+    def _limits_for(self, route: str) -> tuple[str, str]:
+        """The names of the limits on the body's bytes and on its JSON values."""
+        if _WRITE.fullmatch(route):
+            return "body_bytes", "body_values"
+        if _SYNC.fullmatch(route):
+            return "body_bytes", "sync_values"
+        smaller = "request_bytes" if self._limits.request_bytes < self._limits.body_bytes else "body_bytes"
+        return smaller, "request_values"
+
+    async def _read(self, headers: Headers, receive: Receive, setting: str) -> bytes | None:
+        """None if the caller left. Counts the bytes as they arrive, since a chunked body declares no length."""
+        limit, declared = getattr(self._limits, setting), headers.get("content-length", "")
+        too_large = declared.isdecimal() and int(declared) > limit
+        parts, size = [], 0
+        while not too_large:
+            if (message := await receive())["type"] == "http.disconnect":
+                return None
+            parts.append(message.get("body", b""))
+            too_large = (size := size + len(parts[-1])) > limit
+            if not too_large and not message.get("more_body"):
+                return b"".join(parts)
+        raise BodyTooLarge(f"The request body is too large; limits.{setting} is {limit:,}")
+
+    async def _parse(self, scope: Scope, body: bytes, values: Quota) -> None:
+        try:
+            if len(body) <= _INLINE_BYTES:
+                parsed = parse_json(body, values)
+            else:
+                async with service_of(Request(scope)).visit.slot(Work.PARSING):
+                    parsed = await asyncio.to_thread(parse_json, body, values)
+        except asyncio.CancelledError:
+            values.limit = 0  # stops the thread at its next value
+            raise
+        except ValueError as error:
+            if scope["path"].startswith("/mcp"):  # which answers with JSON-RPC's own error
+                return
+            cause = f"{error.msg} at character {error.pos}" if isinstance(error, JSONDecodeError) else error
+            raise InvalidInput(f"The body is not JSON: {cause}") from None
+        scope[_PARSED] = parsed
+
+
+class _ParsedRequest(Request):
+    async def json(self) -> Any:
+        return self.scope[_PARSED] if _PARSED in self.scope else await super().json()
+
+
+class ParsedRoute(APIRoute):
+    """Takes the JSON that `BodyLimit` has parsed, and validates a large body in a thread.
+
+    FastAPI would parse it again and validate it, both on the event loop.
+    """
+
+    def get_route_handler(self) -> Callable[[Request], Coroutine[Any, Any, Response]]:
+        handle = super().get_route_handler()
+        model = self.body_field and self.body_field.field_info.annotation
+
+        async def handle_parsed(request: Request) -> Response:
+            request = _ParsedRequest(scope := request.scope, request.receive)
+            is_large = _PARSED in scope and len(await request.body()) > _INLINE_BYTES
+            if is_large and isinstance(model, type) and issubclass(model, Strict):
+                async with service_of(request).visit.slot(Work.PARSING):
+                    scope[_PARSED] = await asyncio.to_thread(model.parse, scope[_PARSED])
+            return await handle(request)
+
+        return handle_parsed
