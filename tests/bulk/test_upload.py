@@ -69,3 +69,9 @@ def test_a_bad_form_stores_nothing(client):
         reply = post(client, **request)
         assert (reply.status_code, cause in reply.json()["error"]["message"]) == (status, True), reply.text
     assert client.collections() == []
+
+
+def test_a_form_reports_a_record_that_its_later_file_replaced(client):
+    files = [("files", (f"{text}.jsonl", records(x=text))) for text in ("one", "two")]
+    reply = post(client, files=files)
+    assert [file["status"] for file in reply.json()["files"]] == ["failed", "stored"]

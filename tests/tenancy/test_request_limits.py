@@ -81,6 +81,11 @@ async def test_a_sync_may_name_far_more_files_than_another_request_has_values(cl
     assert threads and threading.current_thread() not in threads
 
 
+async def test_a_sync_may_ask_about_many_renames(client):
+    arrivals = {"current": {}, "documents": {str(n): {"text": "t", "sketch": list(range(128))} for n in range(2000)}}
+    assert (await client.post(COMPARE, json={"arrivals": arrivals})).status_code == 200
+
+
 async def test_the_client_splits_a_write_that_is_past_the_limits(site):
     limits = {"documents_per_write": 4, "body_values": 50}
     connection = Connection("http://gateway", site.key(), 60)

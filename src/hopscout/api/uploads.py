@@ -20,7 +20,7 @@ from hopscout.documents import check_metadata
 from hopscout.errors import BodyTooLarge, InvalidInput
 from hopscout.ingest.manifest import Labels, parse_json
 from hopscout.ingest.readers import File
-from hopscout.ingest.uploads import FileOutcome
+from hopscout.ingest.uploads import FileOutcome, report_replaced
 from hopscout.requests import check_collection_name, check_principals
 from hopscout.service import Service
 from hopscout.settings import Limits
@@ -65,6 +65,7 @@ async def upload_files(name: str, request: Request, service: CallersService) -> 
                 outcomes.append(FileOutcome(name=doc_id, error=f"{doc_id}: An earlier file has the same name"))
             else:
                 outcomes.append(await _store(service, name, upload, labels))
+    report_replaced(outcomes)
     return FileOutcomes(files=outcomes)
 
 
