@@ -9,13 +9,11 @@ import sys
 import tempfile
 import threading
 from collections.abc import Iterable, Iterator, Mapping
-from contextlib import ExitStack, contextmanager
+from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
 
 from hopscout.errors import ConfigError, Unavailable
-
-logger = logging.getLogger(__name__)
 
 _OBJECT_STORE_BYTES = 512 * 1024 * 1024
 _RAY_ENVIRONMENT = {
@@ -115,35 +113,3 @@ def connected(address: str, **options: Any) -> Iterator[None]:
         yield
     finally:
         ray.shutdown(wait_for_processes=True)
-
-
-@contextmanager
-def ray_data(address: str | None = None, num_cpus: int | None = None, show_logs: bool = False) -> Iterator[None]:
-    """A cluster for a job: the one this process is in, else that at `address` or RAY_ADDRESS, else a private one."""
-    address = address or os.environ.get("RAY_ADDRESS") or "local"
-    with ExitStack() as cleanup:
-        if not _is_connected():
-            if address == "local":
-                logger.info("Starting Ray")
-                home = str(Path.home())
-                cleanup.enter_context(private_environment())
-                cleanup.enter_context(local_ray(num_cpus=num_cpus, log_to_driver=show_logs))
-                os.environ["HOME"] = home  # the head has started, and object storage looks here for credentials
-            else:
-                logger.info("Joining Ray at %s", address)
-                cleanup.enter_context(connected(address, log_to_driver=show_logs))
-        _quieten_ray_data()
-        yield
-
-
-def _is_connected() -> bool:
-    return "ray" in sys.modules and bool(sys.modules["ray"].is_initialized())
-
-
-def _quieten_ray_data() -> None:
-    """A job shows its own progress, and reports its own errors."""
-    from ray.data import DataContext
-
-    context = DataContext.get_current()
-    context.enable_progress_bars = context.print_on_execution_start = False
-    logging.getLogger("ray.data").setLevel(logging.CRITICAL)

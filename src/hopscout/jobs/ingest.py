@@ -4,7 +4,9 @@ import asyncio
 import pickle
 from collections import Counter
 from collections.abc import Callable, Generator, Iterator, Sequence
+from contextlib import closing
 from dataclasses import dataclass, field, replace
+from functools import partial
 from pathlib import Path
 from typing import Any, Self
 
@@ -14,7 +16,7 @@ from hopscout.ingest.origins import wording_key
 from hopscout.ingest.prepared import Preparer
 from hopscout.ingest.readers import File
 from hopscout.ingest.sync import stored_wordings
-from hopscout.jobs.cluster import ray_data
+from hopscout.jobs.driver import run_job
 from hopscout.protocols import Embedders
 from hopscout.records import Generation
 from hopscout.sdk.backend import Backend
@@ -27,6 +29,7 @@ _BLOCK_BYTES = 64 * 1024  # small, so that the records of a single file spread o
 _BYTES_IN_FLIGHT = 256 * 1024 * 1024
 
 _Rows = dict[str, Any]  # Ray's batch. Each row here is a pickled list of files or of pieces
+_OpenEmbedders = Callable[[Settings], Embedders]
 
 
 def local_embedders(settings: Settings) -> Embedders:
@@ -53,23 +56,27 @@ class RayReader:
         return cls(settings, address, set())
 
     def read(self, files: Sequence[File], limits: Limits) -> Generator[Piece]:
-        with ray_data(self.address):
-            import ray
+        tasks = [pickle.dumps(task) for task in _tasks(files)]
+        with closing(run_job(partial(self._rows, tasks, limits, local_embedders), self.address)) as rows:
+            for node, row in rows:
+                pieces: list[Piece] = pickle.loads(row)
+                self.documents_by_node[node] += sum(reading.document is not None for _, reading in pieces)
+                yield from pieces
 
-            try:
-                for rows in self._dataset(files, limits).iter_batches(batch_size=None):
-                    for node, row in zip(rows["node"], rows["item"], strict=True):
-                        pieces: list[Piece] = pickle.loads(row)
-                        self.documents_by_node[str(node)] += sum(reading.document is not None for _, reading in pieces)
-                        yield from pieces
-            except ray.exceptions.RayError as error:
-                raise Unavailable(f"The ingest failed on Ray: {str(error).strip().splitlines()[-1]}") from error
+    def _rows(self, tasks: list[bytes], limits: Limits, embedders: _OpenEmbedders) -> Generator[tuple[str, bytes]]:
+        """The job: each row, with the node that made it."""
+        import ray
 
-    def _dataset(self, files: Sequence[File], limits: Limits) -> Any:
+        try:
+            for rows in self._dataset(tasks, limits, embedders).iter_batches(batch_size=None):
+                yield from zip(map(str, rows["node"]), map(bytes, rows["item"]), strict=True)
+        except ray.exceptions.RayError as error:
+            raise Unavailable(f"The ingest failed on Ray: {str(error).strip().splitlines()[-1]}") from error
+
+    def _dataset(self, tasks: list[bytes], limits: Limits, embedders: _OpenEmbedders) -> Any:
         import ray
         from ray.data import ActorPoolStrategy
 
-        tasks = [pickle.dumps(task) for task in _tasks(files)]
         dataset = ray.data.from_items(tasks, override_num_blocks=len(tasks))
         dataset.context.target_max_block_size = _BLOCK_BYTES
         options = dataset.context.execution_options
@@ -89,7 +96,7 @@ class RayReader:
         return dataset.map_batches(_read, batch_size=None, fn_args=[limits], num_cpus=0.4).map_batches(
             _Embedding,
             batch_size=None,
-            fn_constructor_args=[settings, local_embedders, self.generation, self.stored],
+            fn_constructor_args=[settings, embedders, self.generation, self.stored],
             compute=ActorPoolStrategy(min_size=1, initial_size=workers, max_size=workers),
             num_cpus=ingest.cpus_per_worker / 2,
             num_gpus=ingest.gpus_per_worker,
@@ -122,7 +129,7 @@ class _Embedding:
     def __init__(
         self,
         settings: Settings,
-        embedders: Callable[[Settings], Embedders],
+        embedders: _OpenEmbedders,
         generation: Generation | None,
         stored: set[str],
     ) -> None:
