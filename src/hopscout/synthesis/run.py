@@ -12,6 +12,7 @@ from typing import Any
 
 from hopscout.endpoint import Endpoint
 from hopscout.errors import HopscoutError, InvalidInput, QuotaExceeded, Unavailable
+from hopscout.jobs.batch.credentials import credential_digest
 from hopscout.sdk.operations import Operations
 from hopscout.settings import Settings
 from hopscout.settings.policy import EndpointSettings
@@ -62,6 +63,7 @@ async def synthesize(
         raise InvalidInput(f"A multi-hop task needs two documents, and {plan.collection!r} has {len(ids)} to read")
     seeds = sorted(ids, key=lambda doc_id: hashlib.sha256(f"{plan.seed} {doc_id}".encode()).digest())
     produced_by = {"collection": plan.collection, "model": model and model.model, "depth": plan.depth}
+    produced_by |= {"credential": credential_digest(hopscout.settings.api_key)}
     produced_by |= {"profile": plan.profile.value} if model else {}
     note = _MODEL_NOTE.format(model=model.model) if model else _TERMS_NOTE
     async with AsyncExitStack() as cleanup:
