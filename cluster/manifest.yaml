@@ -163,7 +163,7 @@ spec:
         fsGroupChangePolicy: OnRootMismatch
       containers:
       - name: fetch
-        image: registry.example.com/hopscout:0.1.0
+        image: registry.example.com/hopscout:0.2.0
         command:
         - python
         - /opt/hopscout/fetch_weights.py
@@ -409,7 +409,7 @@ spec:
             emptyDir: {}
           containers:
           - name: ray
-            image: registry.example.com/hopscout:0.1.0
+            image: registry.example.com/hopscout:0.2.0
             securityContext:
               runAsNonRoot: true
               allowPrivilegeEscalation: false
@@ -545,7 +545,7 @@ spec:
             - ray.io/group
           containers:
           - name: ray
-            image: registry.example.com/hopscout:0.1.0
+            image: registry.example.com/hopscout:0.2.0
             securityContext:
               runAsNonRoot: true
               allowPrivilegeEscalation: false
@@ -685,7 +685,7 @@ spec:
             effect: NoSchedule
           initContainers:
           - name: wait-for-weights
-            image: registry.example.com/hopscout:0.1.0
+            image: registry.example.com/hopscout:0.2.0
             command:
             - sh
             - -c
@@ -710,7 +710,7 @@ spec:
             nvidia.com/gpu.product: NVIDIA-L40S
           containers:
           - name: ray
-            image: registry.example.com/hopscout:0.1.0
+            image: registry.example.com/hopscout:0.2.0
             securityContext:
               runAsNonRoot: true
               allowPrivilegeEscalation: false
@@ -851,7 +851,7 @@ spec:
             effect: NoSchedule
           initContainers:
           - name: wait-for-weights
-            image: registry.example.com/hopscout:0.1.0
+            image: registry.example.com/hopscout:0.2.0
             command:
             - sh
             - -c
@@ -876,7 +876,7 @@ spec:
             nvidia.com/gpu.product: NVIDIA-B200
           containers:
           - name: ray
-            image: registry.example.com/hopscout:0.1.0
+            image: registry.example.com/hopscout:0.2.0
             securityContext:
               runAsNonRoot: true
               allowPrivilegeEscalation: false

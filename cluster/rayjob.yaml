@@ -25,7 +25,7 @@ spec:
           enableServiceLinks: false
           containers:
             - name: ray
-              image: &image registry.example.com/hopscout:0.1.0
+              image: &image registry.example.com/hopscout:0.2.0
               securityContext: &unprivileged
                 runAsNonRoot: true
                 allowPrivilegeEscalation: false

@@ -4,7 +4,7 @@
 namespace: hopscout
 
 parts:
-  - &image registry.example.com/hopscout:0.1.0
+  - &image registry.example.com/hopscout:0.2.0
   - &member {app.kubernetes.io/part-of: hopscout-ray}
   - &unprivileged
     runAsNonRoot: true

@@ -3,14 +3,15 @@
 import asyncio
 import threading
 import time
-from contextlib import suppress
+from contextlib import aclosing, suppress
 from itertools import product
 from typing import ClassVar
 
 from hopscout.agent.orchestrator import Orchestrator
 from hopscout.answering import ChatAnswerer
-from hopscout.errors import HopscoutError, Unavailable
+from hopscout.errors import HopscoutError, StorageError, Unavailable
 from hopscout.ingest.commit import Committer
+from hopscout.ingest.upgrade import upgrade_all
 from hopscout.ingest.writer import Writer
 from hopscout.models.choice import ChosenEmbedders
 from hopscout.models.embedder import LocalEmbedders
@@ -53,6 +54,12 @@ def check_before_serving(settings: Settings) -> None:
             if attachment.serves(tenant) and tenants.terms_of(tenant).require_acl:
                 attachment.check_requires_acl(name, tenant)
     asyncio.run(check_attached(settings))
+
+
+async def upgrade_stores(settings: Settings) -> None:
+    """For the owner of the data folder, before anything else opens the stores."""
+    async with aclosing(open_text_store(settings)) as text, aclosing(open_vector_store(settings)) as vectors:
+        await upgrade_all(text, vectors)
 
 
 def local_caller(settings: Settings) -> Caller:
@@ -132,7 +139,10 @@ class InProcess:
         return self.service.during(await self._gate.admit_local(key.get_secret_value() if key else None))
 
     async def recover(self) -> None:
-        with suppress(Unavailable):  # the first real call will say so, and `doctor` must still get to run
+        # The first real call will meet the same failure, and `doctor` and `repair` must still get to run.
+        with suppress(Unavailable, StorageError):
+            if self._stores.sole_writer_since:  # others may use a server, and an upgrade would lock older ones out
+                await upgrade_all(self._stores.text, self._stores.vectors)
             await self._writer.committer.sweep(dead_before=self._stores.sole_writer_since)
 
     async def close(self) -> None:

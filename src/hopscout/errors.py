@@ -121,6 +121,10 @@ class StorageError(HopscoutError):
     code = "storage_error"
 
 
+class IndexDamaged(StorageError):
+    """A keyword index or a vector shard cannot be used. `repair` rebuilds it from the heads."""
+
+
 class DataFolderBusy(StorageError):
     code = "data_folder_busy"
 

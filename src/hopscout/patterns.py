@@ -1,6 +1,7 @@
 """Grep patterns: RE2 decides what matches; an index only narrows by what a match must contain."""
 
 import re
+import unicodedata
 from dataclasses import dataclass
 from typing import Any
 
@@ -22,11 +23,16 @@ class Needs:
     needs_all: bool
 
 
+def composed(text: str) -> str:
+    """Patterns and texts meet in this form, so that an accent matches however it was stored."""
+    return unicodedata.normalize("NFC", encodable(text))
+
+
 def compile_pattern(pattern: str) -> Any:
     options = re2.Options()
     options.log_errors = False
     try:
-        return re2.compile(encodable(pattern), options)
+        return re2.compile(composed(pattern), options)
     except re2.error as error:
         cause = error.args[0].decode(errors="replace") if isinstance(error.args[0], bytes) else error.args[0]
         raise InvalidInput(f"Bad pattern (RE2 syntax): {cause}") from None
@@ -38,7 +44,7 @@ def required_literals(pattern: str) -> Needs | None:
         return None
     try:
         # RE2's binding does not expose its parse tree, and Python's has no public name.
-        return _of_sequence(re._parser.parse(encodable(pattern)))  # type: ignore[attr-defined]
+        return _of_sequence(re._parser.parse(composed(pattern)))  # type: ignore[attr-defined]
     except (re.error, RecursionError, OverflowError):
         return None
 

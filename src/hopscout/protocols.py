@@ -6,7 +6,7 @@ from typing import Protocol
 from hopscout.documents import DocumentInput, DocumentPatch, Outcome, Reindexed
 from hopscout.events import Event
 from hopscout.filters import Condition
-from hopscout.records import Chunk, EmbedderSpec, Generation, Head, Intent, Matches, Selection, Swap
+from hopscout.records import Chunk, ChunkCounts, EmbedderSpec, Generation, Head, Intent, Matches, Selection, Swap
 from hopscout.requests import SearchRequest
 from hopscout.results import Check, SearchResult, Source
 from hopscout.rollout import Action, Finish, Hit, Task, Turn, View
@@ -21,6 +21,9 @@ class TextStore(Protocol):
 
     async def generations(self, tenant: str, names: Sequence[str] | None = None) -> list[Generation]:
         """The tenant's collections by name: all of them, or those of `names` that exist."""
+
+    async def all_generations(self) -> list[Generation]:
+        """Every tenant's stored collections."""
 
     async def create_generation(self, generation: Generation) -> Generation:
         """Returns the entry that won, which is another one if the name was taken."""
@@ -57,6 +60,11 @@ class TextStore(Protocol):
 
     async def count_documents(self, scope: Scope) -> int: ...
 
+    async def count_chunks(self, generation: Generation) -> ChunkCounts: ...
+
+    async def reset_if_unusable(self, generation: Generation) -> None:
+        """Makes the keyword index take chunks again, empty if it is damaged or cannot hold the current format."""
+
     async def put_chunks(self, generation: Generation, chunks: Sequence[Chunk]) -> None:
         """Durable and searchable on return, though hidden until their head is swapped in."""
 
@@ -85,6 +93,11 @@ class VectorStore(Protocol):
 
     async def vectors(self, scope: Scope, chunk_ids: Sequence[str]) -> dict[str, Vector]: ...
 
+    async def count_vectors(self, generation: Generation) -> int: ...
+
+    async def reset_if_unusable(self, generation: Generation) -> None:
+        """Replaces a damaged shard with an empty one."""
+
     async def put(self, generation: Generation, chunks: Sequence[Chunk], vectors: Sequence[Vector]) -> None:
         """Durable on return."""
 
@@ -101,6 +114,8 @@ class Specimens(Protocol):
 class VectorSearch(Protocol):
     async def search(self, scope: Scope, query: str, limit: int, selection: Selection) -> list[str]:
         """Chunk ids, nearest first, with the query embedded as each generation records."""
+
+    async def count_vectors(self, generation: Generation) -> int: ...
 
 
 class Embedder(Protocol):
@@ -177,6 +192,12 @@ class DocumentWriter(Protocol):
     async def delete_where(self, generation: Generation, condition: Condition) -> int: ...
 
     async def repair(self, generation: Generation) -> int: ...
+
+    async def damage(self, generation: Generation) -> str | None:
+        """Says what a repair would have to rebuild, if anything."""
+
+    async def are_all_whole(self) -> bool:
+        """Whether no collection of any tenant is known to need a repair."""
 
     async def reindex(self, generation: Generation, chunk_tokens: int | None = None) -> Reindexed: ...
 

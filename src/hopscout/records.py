@@ -2,13 +2,15 @@
 
 import json
 import secrets
+from collections.abc import Iterator
 from dataclasses import dataclass, field, replace
 from itertools import zip_longest
 from typing import Any
 
 from hopscout.locations import Location, locate
 
-FORMAT_VERSION = 1
+FORMAT_VERSION = 2
+TAIL_CHARS = 1000  # how far grep reads past the end of a chunk
 ATTACHED = "attached-"  # begins the id of an attached generation, and the revision of its embedder
 
 Span = tuple[int, int]
@@ -53,7 +55,7 @@ class Generation:
     name: str
     embedder: EmbedderSpec
     chunk_tokens: int
-    format_version: int = FORMAT_VERSION
+    format_version: int = field(default=FORMAT_VERSION, compare=False)  # an upgrade raises it
     # Where a reindex stands. They change while the generation stays the same one.
     successor: "Generation | None" = field(default=None, compare=False)  # being built
     sealed_until: float = field(default=0, compare=False)  # writes wait, while the successor takes the last of them
@@ -63,6 +65,10 @@ class Generation:
     def is_attached(self) -> bool:
         """Another pipeline writes it. It is in the settings, not in the catalog."""
         return self.id.startswith(ATTACHED)
+
+    @property
+    def needs_upgrade(self) -> bool:
+        return self.format_version < FORMAT_VERSION
 
     def wrong_dimension(self, stored: int, given: int) -> str:
         return (
@@ -92,6 +98,8 @@ class Chunk:
     acl: Acl
     section: Section = ()
     location: Location = field(default_factory=dict)
+    # The chunks that follow, up to TAIL_CHARS, each behind the white space before it. Only indexing needs them.
+    tail: tuple[str, ...] = field(default=(), compare=False, repr=False)
 
     @property
     def heading(self) -> str:
@@ -151,7 +159,7 @@ class Head:
         sections = tuple(tuple(row[2:]) for row in rows)
         return replace(self, spans=tuple((row[0], row[1]) for row in rows), sections=sections if any(sections) else ())
 
-    def chunk(self, ordinal: int, text: str) -> Chunk:
+    def chunk(self, ordinal: int, text: str, tail: tuple[str, ...] = ()) -> Chunk:
         start, end = self.spans[ordinal]
         return Chunk(
             self.generation,
@@ -166,12 +174,25 @@ class Head:
             self.acl,
             self.sections[ordinal] if self.sections else (),
             self.locations[ordinal] if self.locations else {},
+            tail,
         )
 
     def chunks(self) -> list[Chunk]:
         if self.text is None:
             raise ValueError("This head was listed without its text")
-        return [self.chunk(ordinal, self.text[start:end]) for ordinal, (start, end) in enumerate(self.spans)]
+        return [
+            self.chunk(ordinal, self.text[start:end], tuple(self._tail(ordinal, self.text)))
+            for ordinal, (start, end) in enumerate(self.spans)
+        ]
+
+    def _tail(self, ordinal: int, text: str) -> Iterator[str]:
+        room = TAIL_CHARS
+        while room > 0 and (ordinal := ordinal + 1) < len(self.spans):
+            start, end = self.spans[ordinal]
+            gap = text[self.spans[ordinal - 1][1] : start]
+            piece = (("\n" if gap.strip() else gap) + text[start:end])[:room]  # a page's mark reads as a line break
+            room -= len(piece) or 1
+            yield piece
 
 
 @dataclass(frozen=True)
@@ -205,7 +226,17 @@ class Selection:
 
 
 @dataclass(frozen=True)
+class ChunkCounts:
+    stored: int  # as the heads say
+    indexed: int  # in the keyword index, where a write that is under way adds some
+
+    @property
+    def missing(self) -> int:
+        return max(0, self.stored - self.indexed)
+
+
+@dataclass(frozen=True)
 class Matches:
     chunks: tuple[Chunk, ...]
     more: bool  # the limit cut the list
-    out_of_time: bool  # the scan's budget ran out first
+    incomplete: bool  # the scan's budget ran out first, or the index lacks something

@@ -38,6 +38,7 @@ class Degradation(StrEnum):
     POLICY_FALLBACK = "policy_fallback"
     ANSWER_UNAVAILABLE = "answer_unavailable"
     GREP_INCOMPLETE = "grep_incomplete"
+    INDEX_INCOMPLETE = "index_incomplete"
     SOURCES_CHANGED = "sources_changed"
 
 

@@ -1,9 +1,12 @@
 """Who is asking, and what they may see. Every store read requires a Scope."""
 
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
+from itertools import groupby
 
-from hopscout.filters import Condition, digest, entries, matches
-from hopscout.records import Acl, Generation, Head
+from hopscout.errors import Unavailable
+from hopscout.filters import Compare, Condition, Entries, digest, entries, is_beyond_format_1, leaves, matches
+from hopscout.records import Acl, Chunk, Generation, Head
 
 _WHOLE_TENANT = "*"
 
@@ -24,6 +27,13 @@ class Scope:
     def __post_init__(self) -> None:
         if any(generation.tenant != self.caller.tenant for generation in self.generations):
             raise ValueError("A scope cannot reach into another tenant")
+        for generation in self.generations:
+            bounds = (leaf.value for leaf in leaves(self.filter) if isinstance(leaf, Compare))
+            if generation.needs_upgrade and any(map(is_beyond_format_1, bounds)):
+                raise Unavailable(
+                    f"This range needs {generation.name!r} in the current format. "
+                    "A service is upgrading it by itself; without one, run `hopscout repair`"
+                )
 
     @classmethod
     def for_writer(cls, generation: Generation, filter: Condition | None = None) -> "Scope":
@@ -42,11 +52,19 @@ class Scope:
         return (
             any(generation.id == head.generation for generation in self.generations)
             and self.may_read(head.acl)
-            and (self.filter is None or matches(self.filter, list(entries(head.metadata))))
+            and (self.filter is None or matches(self.filter, head.metadata))
         )
 
     def collection_of(self, generation_id: str) -> str:
         return next(generation.name for generation in self.generations if generation.id == generation_id)
+
+
+def with_keywords(chunks: Iterable[Chunk]) -> Iterator[tuple[Chunk, list[str], Entries]]:
+    """Each chunk with its reader terms and metadata entries, which are worked out once for a document."""
+    for _, of_document in groupby(chunks, key=lambda chunk: chunk.version):
+        first, *others = of_document
+        keywords = reader_terms(first.acl), entries(first.metadata)
+        yield from ((chunk, *keywords) for chunk in (first, *others))
 
 
 def reader_terms(acl: Acl) -> list[str]:

@@ -6,7 +6,7 @@ from contextlib import aclosing, asynccontextmanager
 import pytest
 
 from hopscout import ConfigError, SearchAgent, Settings, UnsupportedFilter, assembly
-from hopscout.filters import entries, matches, parse_filter
+from hopscout.filters import matches, parse_filter
 from hopscout.records import Selection, chunk_id, new_id
 from hopscout.scope import Caller, Scope
 from hopscout.stores.factory import open_text_store, open_vector_store
@@ -104,8 +104,8 @@ async def test_phrases_are_counted_and_followed_within_and_beyond_a_sample(index
 async def test_pages_documents_and_neighbours(index, tmp_path):
     async with reading(tmp_path, index) as (text, _, scope):
         found = await text.grep(scope(), r"\d+", 1000, 300)
-        assert [chunk.metadata["n"] for chunk in found.chunks] == list(range(300)) and not found.out_of_time
-        assert (await text.grep(scope(), r"\d{4}", 10, 0)).out_of_time
+        assert [chunk.metadata["n"] for chunk in found.chunks] == list(range(300)) and not found.incomplete
+        assert (await text.grep(scope(), r"\d{4}", 10, 0)).incomplete
         [head] = await text.heads(scope(), ["log-1", "absent"])
         assert head.text == "\n\n".join(each["text"] for each in RECORDS[50:100])
         assert head.chunks() == list(found.chunks[50:100]) and await text.count_documents(scope()) == 6
@@ -120,7 +120,7 @@ async def test_filters_mean_what_they_mean_on_our_own_stores(index, tmp_path):
     dated = [{"day": "2024-01-05T10:00:00Z"}, {"day": {"$gt": "2024-01-27"}}]
     async with reading(tmp_path, index) as (text, _, scope):
         for each in map(scope, filters + dated * (index["kind"] != "chroma")):
-            wanted = sum(matches(each.filter, list(entries(record["metadata"]))) for record in RECORDS)
+            wanted = sum(matches(each.filter, record["metadata"]) for record in RECORDS)
             assert await text.counts(each, [""]) == [wanted], each.filter
         if index["kind"] != "opensearch":
             with pytest.raises(UnsupportedFilter, match=r"cannot apply \$gt"):

@@ -68,3 +68,14 @@ async def test_a_cancelled_removal_goes_no_further(desk, way, monkeypatch):
     resume.set()
     await desk.writer.committer.drain()
     assert len(await desk.heads()) == 2
+
+
+async def test_a_range_over_long_strings_deletes_only_what_it_names(desk):
+    archive = "s3://company-archive-bucket/legal/contracts/by-year/"
+    await desk.add(
+        *({"id": year, "text": "A lease.", "metadata": {"key": archive + year}} for year in ("2018", "2022"))
+    )
+    early = parse_filter({"key": {"$lte": f"{archive}2019"}}, Limits())
+    assert await desk.writer.delete_where(await desk.generation(), early) == 1
+    assert list(await desk.heads()) == ["2022"]
+    await desk.assert_tidy()

@@ -9,7 +9,9 @@ from pathlib import Path
 import pytest
 
 from hopscout.documents import DocumentPatch
+from hopscout.errors import Unavailable
 from hopscout.filters import parse_filter
+from hopscout.ingest.upgrade import upgrade_all
 from hopscout.records import Selection
 from hopscout.scope import Caller, Scope
 from hopscout.settings import Limits
@@ -17,7 +19,7 @@ from hopscout.stores.folder import DataFolder
 from hopscout.stores.text.opensearch.cluster import Cluster
 from hopscout.stores.text.opensearch.store import OpenSearchTextStore
 from tests.ingest.desk import Desk, embedded_stores
-from tests.released.write_stores import DOCUMENTS, PREFIX
+from tests.released.write_stores import ARCHIVE, DOCUMENTS, PREFIX
 from tests.stores import servers
 
 
@@ -31,6 +33,33 @@ async def replayed(folder: Path, stack: AsyncExitStack) -> OpenSearchTextStore:
 
 
 @pytest.mark.parametrize("store", ["embedded", "opensearch"])
+async def test_an_upgrade_mends_what_format_1_indexed_wrongly(store, tmp_path):
+    with tarfile.open(Path(__file__).with_name("stores-7e99846.tar.xz")) as archive:
+        archive.extractall(tmp_path, filter="data")
+    async with AsyncExitStack() as stack:
+        text, vectors = stack.enter_context(embedded_stores(tmp_path))
+        desk = Desk(tmp_path, text if store == "embedded" else await replayed(tmp_path, stack), vectors, "awkward")
+        early = parse_filter({"key": {"$lte": f"{ARCHIVE}2019"}}, Limits())
+        with pytest.raises(Unavailable, match="current format"):
+            await desk.writer.delete_where(await desk.generation(), early)
+        before = await desk.heads()
+
+        await upgrade_all(desk.text, vectors)
+        generation = await desk.generation()
+        assert await desk.heads() == before
+        assert await desk.writer.damage(generation) is None
+        nearest = await vectors.nearest(Scope.for_writer(generation, early), [1.0] * 256, 9, Selection())
+        assert nearest == [before["2018"].chunks()[0].id]
+        for pattern, chunks in [(r"end\s+heron part1", 2), ("pur\xe9e", 1)]:
+            matches = await desk.text.grep(Scope.for_writer(generation), pattern, 9, 60)
+            assert (len(matches.chunks), matches.incomplete) == (chunks, False)
+        assert await desk.writer.delete_where(generation, early) == 1
+        await desk.writer.delete(generation, ["mail.eml"])
+        assert list(await desk.heads()) == ["2022", "2025", "long"]
+        assert desk.embedders.passages_embedded == 0
+
+
+@pytest.mark.parametrize("store", ["embedded", "opensearch"])
 @pytest.mark.parametrize("fixture", sorted(Path(__file__).parent.glob("stores-*.tar.xz")), ids=lambda path: path.name)
 async def test_a_releases_data_opens_whole_and_takes_writes(fixture, store, tmp_path):
     with tarfile.open(fixture) as archive:
@@ -39,6 +68,7 @@ async def test_a_releases_data_opens_whole_and_takes_writes(fixture, store, tmp_
         stack.callback(DataFolder(tmp_path).release)
         text, vectors = stack.enter_context(embedded_stores(tmp_path))
         desk = Desk(tmp_path, text if store == "embedded" else await replayed(tmp_path, stack), vectors)
+        await upgrade_all(desk.text, vectors)
         await desk.writer.committer.sweep(dead_before=time.time())
         generation, heads = await desk.generation(), await desk.heads()
 

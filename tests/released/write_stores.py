@@ -26,9 +26,18 @@ DOCUMENTS = [
     {"id": "pay/2024", "text": "The pilot's wage rose.", "acl": ["ann"], "metadata": {"year": 2024, "tags": ["pay"]}},
     {"id": "київ", "text": "Київ is upriver.", "acl": []},
 ]
+ARCHIVE = "s3://company-archive-bucket/legal/contracts/by-year/"
+# What format 1 indexed wrongly, or not at all.
+AWKWARD = [
+    *({"id": str(year), "text": "A lease.", "metadata": {"key": f"{ARCHIVE}{year}"}} for year in (2018, 2022, 2025)),
+    {"id": "long", "text": f"{paragraphs('heron', 2)} pure\u0301e"},
+    {"id": "mail.eml", "text": "See the plan."},
+    {"id": "mail.eml/plan.txt", "text": "The plan.", "metadata": {"attachment_of": "mail.eml"}},
+]
 
 
 async def fill(desk: Desk) -> None:
+    await Desk(desk.folder, desk.text, desk.vectors, "awkward").add(*AWKWARD)
     await desk.add({"id": "log", "text": "A first draft."}, {"id": "gone", "text": "Soon deleted."})
     await desk.add(*DOCUMENTS)
     await desk.writer.delete(await desk.generation(), ["gone"])

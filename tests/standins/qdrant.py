@@ -93,6 +93,9 @@ class Collection:
         records, _ = self.shard.scroll(edge.ScrollRequest(filter=self._filter(body["filter"]), **options))
         return {"points": [{"id": str(r.id), "payload": r.payload, "vector": r.vector} for r in records]}
 
+    def count(self, body: dict) -> dict:
+        return {"count": self.shard.count(edge.CountRequest(body["exact"], self._filter(body["filter"])))}
+
     def _update(self, operation) -> dict:
         self.shard.update(operation)
         self.shard.flush()
@@ -121,6 +124,7 @@ ROUTES = {
     ("POST", "/points/delete"): Collection.delete,
     ("POST", "/points/query/batch"): Collection.query,
     ("POST", "/points/scroll"): Collection.scroll,
+    ("POST", "/points/count"): Collection.count,
 }
 
 

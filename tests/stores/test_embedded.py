@@ -44,15 +44,25 @@ def test_releasing_twice_leaves_the_next_owner_alone(tmp_path):
     second.release()
 
 
-@pytest.mark.parametrize(
-    ("marker", "message"), [(json.dumps({"format_version": FORMAT_VERSION + 1}), "Upgrade"), ("{", "damaged")]
-)
-def test_a_folder_of_another_format_is_refused_and_left_free(tmp_path, marker, message):
-    (tmp_path / "format.json").write_text(marker)
+def test_a_folder_of_a_newer_format_is_refused_and_left_free(tmp_path):
+    (tmp_path / "format.json").write_text(marker := json.dumps({"format_version": FORMAT_VERSION + 1}))
     for _ in range(2):
-        with pytest.raises(StorageError, match=message):
+        with pytest.raises(StorageError, match="Upgrade"):
             DataFolder(tmp_path)
     assert (tmp_path / "format.json").read_text() == marker
+
+
+@pytest.mark.parametrize("others", [[], ["notes.txt"]])
+def test_other_users_cannot_enter_the_stores(tmp_path, others):
+    DataFolder(new := tmp_path / "new").release()
+    for folder in (old := tmp_path / "old", old / "text", old / "vectors"):
+        folder.mkdir()
+        folder.chmod(0o755)
+    for name in others:
+        (old / name).touch()
+    DataFolder(old).release()
+    modes = [folder.stat().st_mode & 0o777 for folder in (new, old / "text", old / "vectors", old)]
+    assert modes == [0o700, 0o700, 0o700, 0o755 if others else 0o700]
 
 
 def test_a_file_is_no_data_folder(tmp_path):

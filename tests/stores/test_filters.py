@@ -21,7 +21,9 @@ DATES = {
     "1815-06-18": datetime(1815, 6, 18),
 }
 NUMBERS = [0, -0.0, 1, 1.0, -1, -1.5, 0.1, 1e-300, 2020, 2021, 2**53, 2**53 - 1, -1e300]
+NUMBERS += [2**53 + 1, float(2**60), 2**60, 2**60 + 1, -(2**60), -(2**60) - 1, 1.5e308]
 STRINGS = ["", "1", "a", "A", "ab", "abcdef", "abcdefg", "abcdefh", "unknown", "é", "київ", "2024-13-01", "true"]
+STRINGS += ["a\0", "a\1", *("x" * n + end for n in (47, 48, 96) for end in ("", "b")), "x" * 511 + "a"]
 VALUES = [*DATES, *NUMBERS, *STRINGS, True, False]
 ORDERS = {"$gt": operator.gt, "$gte": operator.ge, "$lt": operator.lt, "$lte": operator.le}
 
@@ -106,19 +108,43 @@ async def test_random_filters_agree_with_the_oracle(shelf, seed=0):
         ({"at": {"$gt": "2024-03-01T10:00:00Z"}}, ""),
         ({"flag": 1}, ""),
         ({"long": "x" * 99 + "b"}, "b"),
+        ({"long": {"$lte": "x" * 99 + "a"}}, "a"),
+        ({"long": {"$gt": "x" * 99 + "a"}}, "b"),
+        ({"endless": {"$gt": "x" * 512}}, "a"),
+        ({"endless": {"$lte": "x" * 512}}, "b"),
     ],
     ids=str,
 )
 async def test_values_compare_within_their_type(shelf, source, expected):
     metadata = {
-        "a": {"year": 2020, "at": "2024-03-01T12:00:00+02:00", "long": "x" * 99 + "a"},
-        "b": {"year": "unknown", "flag": True, "long": "x" * 99 + "b"},
+        "a": {"year": 2020, "at": "2024-03-01T12:00:00+02:00", "long": "x" * 99 + "a", "endless": "x" * 16_000},
+        "b": {"year": "unknown", "flag": True, "long": "x" * 99 + "b", "endless": "x" * 512},
         "c": {},
     }
     heads = [shelf.head(name, "tide", metadata=fields) for name, fields in metadata.items()]
     await shelf.put(*heads)
     wanted = [head for head in heads if head.doc_id in expected]
     await shelf.assert_reads(shelf.scope(filter=source), "tide", heads, wanted)
+
+
+@on("tantivy+edge", "opensearch+edge")
+async def test_a_range_finds_its_matches_among_many_nearer_chunks_and_pages_through_them(shelf):
+    heads = [
+        shelf.head(f"d{n:04}", "tide" if n % 500 else "tide far off", metadata={"n": n % 500}) for n in range(1600)
+    ]
+    empty = shelf.head("d0500-empty", metadata={"n": 0})
+    await shelf.put(*heads, empty)
+    scope = shelf.scope(filter={"n": {"$lt": 1}})
+    assert await shelf.dense(scope, "tide", 3) == ids(*heads[::500])[:3]
+    assert await shelf.dense(shelf.scope(filter={"n": {"$lt": 3}}), "tide far off", 4) == ids(*heads[::500])
+    page = await shelf.text.list_heads(scope, "d0000", 3)
+    assert [head.doc_id for head in page] == ["d0500", "d0500-empty", "d1000"]
+
+
+def test_bounds_on_one_side_of_a_field_cost_one_range():
+    many = [{"key": {"$gt": f"m{n:03}"}} for n in range(100)]
+    assert parse_filter({"$or": many}, Limits()) == parse_filter(many[0], Limits())
+    assert parse_filter({"$and": many}, Limits()) == parse_filter(many[-1], Limits())
 
 
 async def test_1100_different_keys_can_each_be_filtered_on(shelf):
@@ -132,7 +158,7 @@ async def test_1100_different_keys_can_each_be_filtered_on(shelf):
 async def test_the_largest_filter_allowed_runs(shelf):
     heads = [shelf.head(name, "tide", metadata={"name": name}) for name in ("a", "z")]
     await shelf.put(*heads)
-    source = {"$or": [{"name": {"$gt": f"m{n}"}} for n in range(1000)]}
+    source = {"$or": [{"name": {"$gt": f"m{n}", "$ne": "n"}} for n in range(500)]}
     for _ in range(6):
         source = {"$and": [source]}
     scope = shelf.scope(filter=source)
@@ -160,6 +186,7 @@ async def test_the_deepest_filter_allowed_runs(shelf):
         ({"a": None}, "needs a string"),
         ({"a": [1]}, r"use \$in"),
         ({"a": {"$gt": float("nan")}}, "needs a string"),
+        ({"a": {"$gt": "x" * 513}}, "up to 512 bytes"),
     ],
     ids=str,
 )

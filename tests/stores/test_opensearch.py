@@ -78,6 +78,10 @@ async def test_reads_create_nothing_and_eight_replicas_may_start_at_once():
     assert copies == {f"{kind}-v1": (shards, "1") for kind, shards in zip(servers.KINDS, "1122", strict=True)}
 
 
+async def test_the_number_of_copies_is_the_clusters_own_unless_it_is_set(settings, notes):
+    assert {index["number_of_replicas"] for index in indexes(settings).values()} == {"1"}
+
+
 async def test_the_reads_of_one_turn_take_two_round_trips(notes, relay):
     head = notes.head("a", "tide table", "ferry", title="Tide")
     await notes.put(head)

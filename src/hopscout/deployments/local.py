@@ -1,5 +1,6 @@
 """A private Ray cluster on this machine that serves the application, and connects to nothing else."""
 
+import asyncio
 import logging
 import math
 import os
@@ -9,7 +10,7 @@ from contextlib import ExitStack, contextmanager
 from pathlib import Path
 from typing import Any
 
-from hopscout.assembly import check_before_serving, sole_writer_since
+from hopscout.assembly import check_before_serving, sole_writer_since, upgrade_stores
 from hopscout.deployments.tuning import ONE_MACHINE_ENVIRONMENT
 from hopscout.errors import ConfigError, Unavailable
 from hopscout.jobs.cluster import local_ray, private_environment
@@ -27,6 +28,8 @@ def local_service(settings: Settings, show_logs: bool = True) -> Iterator[str]:
         check_before_serving(settings)
         folder = cleanup.enter_context(_owned(settings.data_dir)) if settings.uses_data_folder else None
         host, port = settings.serve.host, _free_port(settings.serve.host, settings.serve.port)
+        if sole_writer_since(settings, folder):  # an embedded index serves nothing until it is upgraded
+            asyncio.run(upgrade_stores(settings))
         # Here, so that a download shows its progress and a bad model name fails at once.
         for embedder in (settings.embedder, *(each.embedder for each in settings.attached.values())):
             if embedder and embedder.url is None:

@@ -16,6 +16,7 @@ from hopscout.deployments.remote import Remote
 from hopscout.deployments.served import Served
 from hopscout.deployments.tuning import share_the_interpreter
 from hopscout.errors import HopscoutError
+from hopscout.ingest.upgrade import upgrade_all
 from hopscout.ingest.writer import Writer
 from hopscout.models.choice import ChosenEmbedders
 from hopscout.models.embedder import LocalEmbedders
@@ -118,7 +119,8 @@ class WriterStage(Served):
     def __init__(self, settings: Settings, bm25: DeploymentHandle, dense: DeploymentHandle, since: float) -> None:
         _prepare("writer", settings)
         embedders = ChosenEmbedders(LocalEmbedders(settings.embedder, settings.cache_dir), settings)
-        self._writer = Writer(_reader(bm25, settings), _reader(dense, settings), embedders, settings.chunking)
+        self._stores = _reader(bm25, settings), _reader(dense, settings)
+        self._writer = Writer(*self._stores, embedders, settings.chunking)
         self._sweeper = asyncio.create_task(self._sweep(since))
         super().__init__(self._writer)
 
@@ -126,8 +128,9 @@ class WriterStage(Served):
         while True:
             try:
                 await self._writer.committer.sweep(dead_before=since)
+                await upgrade_all(*self._stores)
             except HopscoutError as error:
-                logger.warning("The sweep failed, and will be tried again: %s", error)
+                logger.warning("The sweep or an upgrade failed, and will be tried again: %s", error)
             await asyncio.sleep(_SWEEP_EVERY_S)
 
     async def __del__(self) -> None:

@@ -10,7 +10,7 @@ from typing import Any
 
 from hopscout.documents import DocumentInput, DocumentPatch, Outcome, Prepared
 from hopscout.errors import InvalidInput
-from hopscout.filters import Condition, entries, matches
+from hopscout.filters import Condition, matches
 from hopscout.ingest.acls import after_edit, as_acl, intersection, is_within
 from hopscout.ingest.origins import Origin, acl_key
 from hopscout.protocols import TextStore
@@ -135,7 +135,7 @@ class Change:
     @classmethod
     def deletion(cls, doc_id: str, source_version: int | None = None, only_if: Condition | None = None) -> "Change":
         def apply(old: State, _: State | None) -> State:
-            spared = only_if is not None and old.content and not matches(only_if, list(entries(old.content.metadata)))
+            spared = only_if is not None and old.content and not matches(only_if, old.content.metadata)
             return old if spared else State(doc_id)
 
         return cls(doc_id, apply, source_version, deletes=True)

@@ -9,7 +9,7 @@ from collections.abc import Coroutine, Mapping, Sequence
 from contextlib import suppress
 from typing import Any, TypeVar
 
-from hopscout.errors import CollectionNotFound, HopscoutError, Unavailable
+from hopscout.errors import CollectionNotFound, HopscoutError, IndexDamaged, Unavailable
 from hopscout.ingest.succession import Succession
 from hopscout.protocols import TextStore, Vector, VectorStore
 from hopscout.records import Chunk, Generation, Intent, Swap, new_id
@@ -148,8 +148,9 @@ class Committer:
 
     async def _remove(self, generation: Generation, versions: list[str]) -> None:
         if versions:
-            await self._text.remove_versions(generation, versions)
-            await self._vectors.remove_versions(generation, versions)
+            for store in (self._text, self._vectors):
+                with suppress(IndexDamaged):  # it will be rebuilt from the heads, which lack these
+                    await store.remove_versions(generation, versions)
 
 
 def _hold_id(generation: Generation) -> str:

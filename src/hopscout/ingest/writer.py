@@ -10,7 +10,7 @@ from weakref import WeakValueDictionary
 
 from hopscout.documents import DocumentInput, DocumentPatch, Outcome, Reindexed
 from hopscout.errors import Unavailable
-from hopscout.filters import Condition, entries, matches
+from hopscout.filters import Condition, matches
 from hopscout.ingest.agreement import check_agreement
 from hopscout.ingest.applying import Applier, named_by
 from hopscout.ingest.changes import Change
@@ -59,7 +59,10 @@ class Writer:
         self, tenant: str, collection: str, documents: Sequence[DocumentInput], require_acl: bool = False
     ) -> list[Outcome]:
         generation = await self.generation(tenant, collection)
-        return await self._apply(generation, [Change.write(document, require_acl) for document in documents])
+        outcomes = await self._apply(generation, [Change.write(document, require_acl) for document in documents])
+        same = {outcome.id or "" for outcome in outcomes if outcome.status == "unchanged"}
+        repaired = await self._repairer.repair_documents(generation, sorted(same))  # an index may have lost them
+        return [each.model_copy(update={"status": "replaced"}) if each.id in repaired else each for each in outcomes]
 
     async def update(self, generation: Generation, doc_id: str, patch: DocumentPatch) -> Outcome:
         [outcome] = await self._apply(generation, [Change.patch(doc_id, patch)])
@@ -117,6 +120,12 @@ class Writer:
         """Rebuilds what is missing, while writes go on. Returns how many chunks needed a new vector."""
         return await self._repairer.repair(generation)
 
+    async def damage(self, generation: Generation) -> str | None:
+        return await self._repairer.damage(generation)
+
+    async def are_all_whole(self) -> bool:
+        return await self._repairer.are_all_whole()
+
     async def reindex(self, generation: Generation, chunk_tokens: int | None = None) -> Reindexed:
         chunking = ChunkingSettings(max_tokens=chunk_tokens) if chunk_tokens else self._chunking
         return await self._reindexer.reindex(generation, chunking)
@@ -134,7 +143,7 @@ class Writer:
         found = {head.doc_id for head in heads}
         generation = await self._succession.writable(generation)
         while heads := await self._text.children(generation, [head.doc_id for head in heads]):
-            found.update(head.doc_id for head in heads if matches(only, list(entries(head.metadata))))
+            found.update(head.doc_id for head in heads if matches(only, head.metadata))
         return found
 
     async def _delete(self, generation: Generation, changes: list[Change]) -> list[Outcome]:

@@ -1,5 +1,7 @@
 """What an admin may do."""
 
+import asyncio
+import time
 from contextlib import suppress
 
 from hopscout.agent.checkup import PROBE_ANSWER_ID, PROBE_DOCUMENTS, PROBE_QUESTION, run_check
@@ -8,12 +10,14 @@ from hopscout.documents import (
     Reindexed,
     ReindexRequest,
 )
-from hopscout.errors import HopscoutError
+from hopscout.errors import HopscoutError, Unavailable
 from hopscout.records import new_id
 from hopscout.results import Check
 from hopscout.service.base import Base
 from hopscout.tenancy.guard import operation
 from hopscout.tenancy.identity import Role
+
+_WRITER_ANSWERS_WITHIN_S = 1
 
 
 class Administration(Base):
@@ -32,7 +36,35 @@ class Administration(Base):
 
     @operation(Role.ADMIN)
     async def doctor(self) -> list[Check]:
-        """Tries every part with a real call, on a scratch collection that is dropped again."""
+        """Names damaged indexes or, with none, tries every part on a scratch collection that is dropped again."""
+        # The trial would fail on a damaged vector shard, and dropping its collection would clear that away.
+        return (await self._examine_indexes() or await self._try_each_part()) + await self._examine_attached()
+
+    async def check_ready(self) -> None:
+        """Raises if the text store does not answer, or an embedded index needs a repair."""
+        await self.text.generations("", ["any"])
+        is_whole = True
+        if self.settings.uses_data_folder:
+            with suppress(Unavailable, TimeoutError):  # searches need no writer
+                async with asyncio.timeout(_WRITER_ANSWERS_WITHIN_S):
+                    is_whole = await self.writer.are_all_whole()
+        if not is_whole:
+            raise Unavailable("An index is damaged. The log and `hopscout doctor` name its collection")
+
+    async def _examine_indexes(self) -> list[Check]:
+        """A failed check for each of the tenant's collections that needs a repair."""
+        checks = []
+        with suppress(HopscoutError):  # a store that is down is for the trial to name
+            for generation in await self.text.generations(self.caller.tenant):
+                began = time.perf_counter()
+                if not generation.is_attached and (damage := await self.writer.damage(generation)):
+                    detail = f"In the collection {generation.name!r}: {damage}"
+                    advice = f"Run `hopscout repair -c {generation.name}`."
+                    took_ms = round((time.perf_counter() - began) * 1000, 1)
+                    checks.append(Check(part="indexes", ok=False, detail=detail, advice=advice, took_ms=took_ms))
+        return checks
+
+    async def _try_each_part(self) -> list[Check]:
         name = f"doctor-{new_id()}"
 
         async def write() -> str:
@@ -51,11 +83,7 @@ class Administration(Base):
         finally:
             with suppress(HopscoutError):
                 await self.writer.drop(await self._generation(name))
-        return checks + await self._examine_attached()
-
-    async def check_ready(self) -> None:
-        """Raises if no request could succeed."""
-        await self.text.generations("", ["any"])
+        return checks
 
     async def _examine_attached(self) -> list[Check]:
         checks = []

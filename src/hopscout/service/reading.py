@@ -58,7 +58,7 @@ class Reading(Base):
         return GrepResult(
             sources=[Source.of(chunk, collection, 1.0, True, "Matches the pattern.") for chunk in matches.chunks],
             truncated=matches.more,
-            degraded=[Degradation.GREP_INCOMPLETE] if matches.out_of_time else [],
+            degraded=[Degradation.GREP_INCOMPLETE] if matches.incomplete else [],
         )
 
     @operation(Role.READER)

@@ -49,7 +49,10 @@ class Writing(Base):
 
     @operation(Role.WRITER, Work.BULK)
     async def compare(self, collection: str, request: sync.Comparison) -> sync.Compared:
-        return await sync.compare(self.text, await self._generation(collection), request)
+        generation = await self._generation(collection)
+        if request.fingerprints and await self.writer.damage(generation):  # so that every file is written again
+            request = request.model_copy(update={"fingerprints": {}})
+        return await sync.compare(self.text, generation, request)
 
     @operation(Role.WRITER, Work.BULK)
     async def prune(self, collection: str, request: sync.Pruning) -> sync.Pruned:

@@ -25,7 +25,7 @@ class ServerSettings(Section):
     prefix: str = Field(default="hopscout", pattern=r"^[a-z0-9][a-z0-9_]{0,63}$")
     dedicated_tenants: tuple[str, ...] = ()
     shards: PositiveInt = 1
-    replicas: NonNegativeInt = 0  # copies besides the first
+    replicas: NonNegativeInt | None = None  # copies besides the first; with none, the server's default
     ca_file: AbsolutePath | None = None
     timeout_s: PositiveFloat = 10
     write_timeout_s: float = Field(default=120, gt=0, le=600)  # far below the sweeper's grace period

@@ -13,25 +13,29 @@ _MOST_A_BATCH = 64
 
 
 class Batcher(Generic[Item, Reply]):
-    """Sends the items of one event-loop turn in one call. It never waits for company."""
+    """Sends a tenant's items of one event-loop turn in one call. It never waits for company.
+
+    Tenants share no call, since its reply waits for its slowest item.
+    """
 
     def __init__(self, send: Callable[[list[Item]], Awaitable[Sequence[Reply]]]) -> None:
         self._send = send
-        self._waiting: list[tuple[Item, asyncio.Future[Reply]]] = []
+        self._waiting: dict[str, list[tuple[Item, asyncio.Future[Reply]]]] = {}
         self._under_way: set[asyncio.Task[None]] = set()
 
-    async def submit(self, item: Item) -> Reply:
+    async def submit(self, item: Item, tenant: str = "") -> Reply:
         loop = asyncio.get_running_loop()
         reply: asyncio.Future[Reply] = loop.create_future()
         if not self._waiting:
             loop.call_soon(self._flush)
-        self._waiting.append((item, reply))
+        self._waiting.setdefault(tenant, []).append((item, reply))
         return await reply
 
     def _flush(self) -> None:
-        waiting, self._waiting = [pair for pair in self._waiting if not pair[1].done()], []
-        for batch in slices(waiting, _MOST_A_BATCH):
-            self._start(batch)
+        waiting, self._waiting = self._waiting, {}
+        for of_tenant in waiting.values():
+            for batch in slices([pair for pair in of_tenant if not pair[1].done()], _MOST_A_BATCH):
+                self._start(batch)
 
     def _start(self, batch: Sequence[tuple[Item, asyncio.Future[Reply]]]) -> None:
         task = asyncio.create_task(self._deliver(batch))

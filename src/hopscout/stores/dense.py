@@ -10,7 +10,7 @@ from cachetools import TTLCache
 
 from hopscout.filters import digest
 from hopscout.protocols import Embedders, Vector, VectorStore
-from hopscout.records import NO_EMBEDDER, EmbedderSpec, Selection
+from hopscout.records import NO_EMBEDDER, EmbedderSpec, Generation, Selection
 from hopscout.scope import Scope
 
 _ENTRIES_A_VECTOR = 10  # an entry is a score's worth of memory
@@ -46,6 +46,9 @@ class DenseSearch:
 
     def expire(self) -> None:
         self._cache.expire()
+
+    async def count_vectors(self, generation: Generation) -> int:
+        return await self._store.count_vectors(generation)
 
     async def _embed(self, tenant: str, spec: EmbedderSpec, query: str) -> Vector:
         """No write can make a query's vector stale. Tenants share none, since a hit's speed tells who asked what."""

@@ -1,9 +1,11 @@
 """The embedded data folder: its format version and its one owner."""
 
 import json
+import logging
 import os
 import sys
 import time
+from contextlib import suppress
 from dataclasses import asdict, dataclass
 from pathlib import Path
 
@@ -11,6 +13,12 @@ from filelock import FileLock, Timeout
 
 from hopscout.errors import DataFolderBusy, StorageError
 from hopscout.records import FORMAT_VERSION
+from hopscout.stores.failures import as_storage_error
+
+logger = logging.getLogger(__name__)
+
+_OWNER_ONLY = 0o700
+_OWN_NAMES = {"format.json", "owner.json", "owner.lock", "text", "text.created", "vectors"}
 
 
 @dataclass(frozen=True)
@@ -35,7 +43,7 @@ class DataFolder:
         self.path = path
         self._lock = FileLock(path / "owner.lock", blocking=False, thread_local=False)
         try:
-            path.mkdir(parents=True, exist_ok=True)
+            path.mkdir(_OWNER_ONLY, parents=True, exist_ok=True)
             self._lock.acquire()
         except Timeout:
             raise self._busy() from None
@@ -43,15 +51,18 @@ class DataFolder:
             raise StorageError(f"Cannot use {path} as the data folder: {error.strerror}") from None
         self.owned_since = time.time()
         try:
+            with as_storage_error(path):
+                self._check_format()
+                self._keep_private()
             self.announce(url=None)
-            self._check_format()
         except BaseException:
             self.release()
             raise
 
     def announce(self, url: str | None) -> None:
         command = " ".join([Path(sys.argv[0]).name, *sys.argv[1:2]])
-        self._write("owner.json", asdict(Owner(os.getpid(), command, url)))
+        with suppress(OSError):  # on a full disk, the folder must still open for reads and deletions
+            self._write("owner.json", asdict(Owner(os.getpid(), command, url)))
 
     def release(self) -> None:
         if self._lock.is_locked:  # or the record would be the next owner's
@@ -61,7 +72,7 @@ class DataFolder:
     def _busy(self) -> DataFolderBusy:
         try:
             owner = Owner(**json.loads((self.path / "owner.json").read_bytes()))
-        except FileNotFoundError:
+        except (FileNotFoundError, ValueError):
             return DataFolderBusy(f"The data folder {self.path} is in use by a process that is starting or stopping")
         held = f"The data folder {self.path} is in use by process {owner.pid} ({owner.command})"
         if owner.url:
@@ -69,14 +80,26 @@ class DataFolder:
         return DataFolderBusy(f"{held}. Wait for it, or run `hopscout serve` so that processes can share it")
 
     def _check_format(self) -> None:
-        marker = self.path / "format.json"
-        if not marker.exists():
-            self._write(marker.name, {"format_version": FORMAT_VERSION})
+        """Marks the folder with the current format, which keeps earlier releases out of it."""
+        marker, found = self.path / "format.json", 0
         try:
             found = int(json.loads(marker.read_bytes())["format_version"])
-        except (ValueError, KeyError, TypeError):
-            raise StorageError(f"{marker} is damaged: it should name the folder's format_version") from None
+        except FileNotFoundError:
+            pass
+        except (ValueError, KeyError, TypeError):  # no loss: each collection records its own format too
+            logger.warning("%s was damaged, and is written again", marker)
         check_format(found, f"The data folder {self.path}")
+        if found < FORMAT_VERSION:
+            self._write(marker.name, {"format_version": FORMAT_VERSION})
+
+    def _keep_private(self) -> None:
+        """Closes the stores' folders to other users, and the one around them unless it holds other things too."""
+        for name in ("text", "vectors"):
+            (store := self.path / name).mkdir(_OWNER_ONLY, exist_ok=True)
+            if store.stat().st_mode & 0o077 and store.stat().st_uid == os.geteuid():
+                store.chmod(_OWNER_ONLY)
+        if self.path.stat().st_uid == os.geteuid() and {each.name for each in self.path.iterdir()} <= _OWN_NAMES:
+            self.path.chmod(_OWNER_ONLY)
 
     def _write(self, name: str, content: dict[str, object]) -> None:
         draft = self.path / f"{name}.draft"

@@ -1,17 +1,57 @@
-"""Gives the blocking embedded engines the protocols' async face."""
+"""Gives the blocking embedded engines the protocols' async face, with a bounded share of threads for each tenant."""
 
 import asyncio
+import contextvars
 import functools
+import os
+import threading
 from collections.abc import Callable, Coroutine
+from concurrent.futures import CancelledError, ThreadPoolExecutor
 from typing import Any, ParamSpec, TypeVar
+from weakref import WeakValueDictionary
+
+from hopscout.scope import Scope
 
 Arguments = ParamSpec("Arguments")
 Result = TypeVar("Result")
 
+_THREADS_A_TENANT = max(2, (os.cpu_count() or 1) // 2)
+
+_pool = ThreadPoolExecutor(16 * _THREADS_A_TENANT, "hopscout-store")
+_shares: WeakValueDictionary[tuple[asyncio.AbstractEventLoop, str], asyncio.Semaphore] = WeakValueDictionary()
+_cancelled: contextvars.ContextVar[threading.Event | None] = contextvars.ContextVar("cancelled", default=None)
+
 
 def in_thread(function: Callable[Arguments, Result]) -> Callable[Arguments, Coroutine[Any, Any, Result]]:
+    """For a method whose cost its caller cannot raise much. `read_in_thread` is for the others."""
+
     @functools.wraps(function)
     async def call(*args: Arguments.args, **kwargs: Arguments.kwargs) -> Result:
-        return await asyncio.to_thread(function, *args, **kwargs)
+        return await asyncio.wrap_future(_pool.submit(function, *args, **kwargs))
 
     return call
+
+
+async def read_in_thread(scope: Scope, read: Callable[[], Result]) -> Result:
+    """Waits for one of the tenant's threads. If the caller is cancelled, `stop_if_cancelled` ends the read."""
+    share = _shares.setdefault((asyncio.get_running_loop(), scope.caller.tenant), asyncio.Semaphore(_THREADS_A_TENANT))
+    await share.acquire()
+    context, cancelled = contextvars.Context(), threading.Event()
+    context.run(_cancelled.set, cancelled)
+    running = asyncio.wrap_future(_pool.submit(context.run, read))
+
+    def free_thread(ended: asyncio.Future[Result]) -> None:
+        share.release()
+        if not ended.cancelled():
+            ended.exception()  # the caller may have left
+
+    running.add_done_callback(free_thread)
+    try:
+        return await asyncio.shield(running)
+    finally:
+        cancelled.set()
+
+
+def stop_if_cancelled() -> None:
+    if (cancelled := _cancelled.get()) and cancelled.is_set():
+        raise CancelledError

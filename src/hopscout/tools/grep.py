@@ -10,7 +10,7 @@ from hopscout.tools.retriever import Retriever
 async def grep_corpus(call: GrepCorpus, retriever: Retriever) -> Offer:
     matches = await retriever.grep(call.pattern, retriever.settings.grep_hits_shown)
     note = None
-    if matches.out_of_time:
+    if matches.incomplete:
         retriever.monitor.degrade(Degradation.GREP_INCOMPLETE)
-        note = "The scan ran out of time before the end of the corpus. Put more literal text in the pattern."
+        note = "The scan did not cover the whole corpus. Put more literal text in the pattern."
     return Offer(tuple(map(Hit, matches.chunks)), note=note)

@@ -3,10 +3,13 @@
 import asyncio
 import logging
 from collections.abc import Callable, Coroutine, Hashable, Mapping, Sequence
+from contextlib import suppress
 from dataclasses import dataclass, field, replace
+from functools import cached_property
 from typing import Any, TypeVar
 
-from hopscout.errors import Unavailable
+from hopscout.errors import HopscoutError, IndexDamaged, Unavailable
+from hopscout.integrity import IndexChecker
 from hopscout.protocols import Reranker, TextStore, VectorSearch
 from hopscout.records import Chunk, Head, Matches, Selection
 from hopscout.results import Degradation
@@ -29,6 +32,10 @@ class Backends:
     vectors: VectorSearch
     reranker: Reranker
     scores: ScoreCache = field(default_factory=lambda: ScoreCache(0))
+
+    @cached_property
+    def indexes(self) -> IndexChecker:
+        return IndexChecker(self.text, self.vectors)
 
 
 class Retriever:
@@ -119,10 +126,21 @@ class Retriever:
             with self.monitor.timing("bm25"):
                 return await self._backends.text.search(self.scope, query, limit, selection)
 
-        keyword, nearest = await asyncio.gather(by_keyword(), self.nearest(query, limit, selection))
+        keyword, nearest, _ = await asyncio.gather(
+            by_keyword(), self.nearest(query, limit, selection), self.once("indexes", self._check_indexes)
+        )
         chunks = {chunk.id: chunk for chunk in keyword}
         chunks |= {chunk.id: chunk for chunk in await self.current([id for id in nearest if id not in chunks])}
-        return keyword, [chunks[id] for id in nearest if id in chunks]
+        dense = [chunks[id] for id in nearest if id in chunks]
+        # Whole indexes hold the same chunks, and dense search gives as many as there are.
+        if len(dense) < max(len(keyword), len(nearest)) and Degradation.DENSE_UNAVAILABLE not in self.monitor.degraded:
+            await self.once("indexes, afresh", lambda: self._check_indexes(afresh=True))
+        return keyword, dense
+
+    async def _check_indexes(self, afresh: bool = False) -> None:
+        with suppress(HopscoutError):  # the search's own reads report a store that is down or damaged
+            if not await self._backends.indexes.are_whole(self.scope.generations, afresh):
+                self.monitor.degrade(Degradation.INDEX_INCOMPLETE)
 
     async def _nearest(self, query: str, limit: int, selection: Selection) -> list[str]:
         if Degradation.DENSE_UNAVAILABLE in self.monitor.degraded:
@@ -130,7 +148,7 @@ class Retriever:
         try:
             with self.monitor.timing("dense"):
                 return await self._backends.vectors.search(self.scope, query, limit, selection)
-        except Unavailable as error:
+        except (Unavailable, IndexDamaged) as error:
             logger.warning("Searching by keyword alone: %s", error)
             self.monitor.degrade(Degradation.DENSE_UNAVAILABLE)
             return []

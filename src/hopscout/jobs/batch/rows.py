@@ -18,6 +18,7 @@ OWN_COLUMNS = frozenset({"id", *ASKED, *OUTCOME})
 STAGE_DOWN = frozenset(
     {
         Degradation.DENSE_UNAVAILABLE,
+        Degradation.INDEX_INCOMPLETE,
         Degradation.RERANKER_UNAVAILABLE,
         Degradation.POLICY_UNAVAILABLE,
         Degradation.POLICY_TOO_SLOW,

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from typing import Any
 
 from hopscout.errors import UnsupportedFilter
-from hopscout.filters import Compare, Condition, Group, HasTerm, Not, Value, digest, entries, matches
+from hopscout.filters import Compare, Condition, Group, HasTerm, Not, Value, digest, matches
 from hopscout.records import Acl, Chunk, Head
 from hopscout.scope import Scope
 from hopscout.settings.attached import AttachmentSettings, Fields
@@ -105,7 +105,7 @@ class Mapping:
                 chunk
                 and (fields.tenant is None or scope.caller.tenant in _names(row.at(fields.tenant)))
                 and scope.may_read(chunk.acl)
-                and (scope.filter is None or matches(scope.filter, list(entries(chunk.metadata))))
+                and (scope.filter is None or matches(scope.filter, chunk.metadata))
             ):
                 found.append(chunk)
         return found

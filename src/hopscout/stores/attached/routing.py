@@ -78,7 +78,7 @@ class RoutedTextStore(_Routed):
         parts: list[Matches] = await self._ask("grep", scope, pattern, limit, budget_s)
         chunks = sorted((chunk for part in parts for chunk in part.chunks), key=lambda chunk: chunk.place)
         more = len(chunks) > limit or any(part.more for part in parts)
-        return Matches(tuple(chunks[:limit]), more, any(part.out_of_time for part in parts))
+        return Matches(tuple(chunks[:limit]), more, any(part.incomplete for part in parts))
 
     async def chunks(self, scope: Scope, chunk_ids: Sequence[str]) -> list[Chunk]:
         """A neighbour in an attached collection comes last, under the id that it has there."""

@@ -6,7 +6,7 @@ from collections import abc
 from collections.abc import Iterable, Sequence
 
 from hopscout.errors import LimitExceeded
-from hopscout.patterns import Needs, compile_pattern, required_literals
+from hopscout.patterns import Needs, compile_pattern, composed, required_literals
 from hopscout.records import Chunk, Head, Matches, Selection
 from hopscout.scope import Scope
 from hopscout.settings.attached import NATIVE_ID, AttachmentSettings
@@ -68,11 +68,12 @@ class AttachedText:
         found: dict[str, Chunk] = {}
 
         def confirm(rows: list[Row]) -> dict[str, Chunk]:
-            return {chunk.id: chunk for chunk in self._mapping.chunks(scope, rows) if expression.search(chunk.text)}
+            chunks = self._mapping.chunks(scope, rows)
+            return {chunk.id: chunk for chunk in chunks if expression.search(composed(chunk.text))}
 
         def matches(out_of_time: bool) -> Matches:
             chunks = sorted(found.values(), key=lambda chunk: (chunk.place, chunk.id))
-            return Matches(tuple(chunks[:limit]), more=len(chunks) > limit, out_of_time=out_of_time)
+            return Matches(tuple(chunks[:limit]), more=len(chunks) > limit, incomplete=out_of_time)
 
         for each in ((*where, _likely(needs)), where) if needs else (where,):
             async for rows in self._index.pages(each):

@@ -7,10 +7,9 @@ from itertools import pairwise
 
 from tantivy import Filter, TextAnalyzerBuilder, Tokenizer
 
-from hopscout.filters import digest, entries
-from hopscout.patterns import GRAM
-from hopscout.records import Chunk, Head
-from hopscout.scope import reader_terms
+from hopscout.filters import digest
+from hopscout.patterns import GRAM, composed
+from hopscout.records import Chunk
 from hopscout.text import encodable
 from hopscout.words import UNSPACED
 
@@ -57,11 +56,6 @@ def place(chunk: Chunk) -> str:
     return f"{chunk.doc_id}\x01{chunk.ordinal:09}"
 
 
-def scope_fields(record: Chunk | Head) -> dict[str, list[str]]:
-    """The keywords that an ACL and a filter are tested against."""
-    metadata = list(entries(record.metadata))
-    return {
-        "readers": reader_terms(record.acl),
-        "terms": [entry.term for entry in metadata],
-        "ordered": [entry.field + entry.order.hex() for entry in metadata],
-    }
+def grep_text(chunk: Chunk) -> str:
+    """What a chunk's trigrams are taken from: all that a match which starts in it can hold."""
+    return "".join(map(composed, (chunk.text, *chunk.tail))).casefold()

@@ -4,16 +4,18 @@ import heapq
 import shutil
 import threading
 from collections.abc import Iterator, Sequence
-from itertools import islice
+from contextlib import suppress
+from itertools import groupby, islice
 from pathlib import Path
 from weakref import WeakValueDictionary
 
 from cachetools import LRUCache
 from tantivy import Query
 
-from hopscout.errors import StorageError
-from hopscout.records import Chunk, Generation, Head, Intent, Selection, Swap
+from hopscout.errors import IndexDamaged, StorageError
+from hopscout.records import Chunk, ChunkCounts, Generation, Head, Intent, Selection, Swap
 from hopscout.scope import Scope
+from hopscout.stores.failures import as_storage_error
 from hopscout.stores.memory import return_freed_memory
 from hopscout.stores.text.catalog import dropped
 from hopscout.stores.text.ledger import Ledger
@@ -26,18 +28,24 @@ from hopscout.stores.text.tantivy_index import (
     literals_query,
     words_query,
 )
-from hopscout.stores.threads import in_thread
+from hopscout.stores.threads import in_thread, read_in_thread
 
 _CHUNKS_OF_A_LARGE_WRITE = 32
+_HEADS_A_LOOKUP = 128
 _OPEN_INDEXES = 128  # each holds a thread and its files' mappings
 _Targets = list[tuple[ChunkIndex, Query]]  # each index in scope, with the query for what is visible in it
 
 
 class EmbeddedTextStore(CheckedReads[Row]):
     def __init__(self, folder: Path) -> None:
-        folder.mkdir(parents=True, exist_ok=True)
         self._folder = folder
-        self._ledger = Ledger(folder / "ledger.sqlite")
+        # Beside the folder, so that a store which was lost whole is not taken for a new one.
+        created = folder.with_name(f"{folder.name}.created")
+        with as_storage_error(folder):
+            folder.mkdir(parents=True, exist_ok=True)
+            was_used = created.exists() or any(path.is_dir() for path in folder.iterdir())
+            self._ledger = Ledger(folder / "ledger.sqlite", must_exist=was_used)
+            created.touch()
         # Weak, so that an index in use is never opened twice: its lock and its reader must be the only ones.
         self._indexes: WeakValueDictionary[str, ChunkIndex] = WeakValueDictionary()
         self._kept_open: LRUCache[str, ChunkIndex] = LRUCache(_OPEN_INDEXES)
@@ -56,6 +64,10 @@ class EmbeddedTextStore(CheckedReads[Row]):
         return self._ledger.generations(tenant, names)
 
     @in_thread
+    def all_generations(self) -> list[Generation]:
+        return self._ledger.all_generations()
+
+    @in_thread
     def create_generation(self, generation: Generation) -> Generation:
         return self._ledger.create_generation(generation)
 
@@ -67,19 +79,34 @@ class EmbeddedTextStore(CheckedReads[Row]):
     def drop_generation(self, generation: Generation) -> None:
         self._ledger.drop_generation(generation.id)
         with self._lock:
-            index = self._indexes.pop(generation.id, None)
-            self._kept_open.pop(generation.id, None)
+            index = self._forget(generation)
         with index.write_lock if index else threading.Lock():
             shutil.rmtree(self._folder / generation.id, ignore_errors=True)
+
+    @in_thread
+    def reset_if_unusable(self, generation: Generation) -> None:
+        try:
+            if index := self._index(generation):
+                index.verify()
+        except IndexDamaged:
+            with self._lock:
+                index = self._forget(generation)
+                with index.write_lock if index else threading.Lock():
+                    shutil.rmtree(self._folder / generation.id, ignore_errors=True)
+
+    @in_thread
+    def count_chunks(self, generation: Generation) -> ChunkCounts:
+        if index := self._index(generation):
+            index.verify()
+        return ChunkCounts(self._ledger.count_chunks(generation.id), index.count() if index else 0)
 
     @in_thread
     def heads(self, scope: Scope, doc_ids: Sequence[str]) -> list[Head]:
         found = (self._ledger.heads(generation.id, doc_ids, with_text=True) for generation in scope.generations)
         return [head for heads in found for head in heads if scope.allows(head)]
 
-    @in_thread
-    def list_heads(self, scope: Scope, after: str | None, limit: int) -> list[Head]:
-        return list(islice(self._scan(scope, after or ""), limit))
+    async def list_heads(self, scope: Scope, after: str | None, limit: int) -> list[Head]:
+        return await read_in_thread(scope, lambda: list(islice(self._scan(scope, after or "", limit), limit)))
 
     @in_thread
     def children(self, generation: Generation, doc_ids: Sequence[str]) -> list[Head]:
@@ -93,14 +120,8 @@ class EmbeddedTextStore(CheckedReads[Row]):
     def list_tombstones(self, generation: Generation, after: str | None, limit: int) -> list[str]:
         return self._ledger.list_tombstones(generation.id, after or "", limit)
 
-    @in_thread
-    def count_documents(self, scope: Scope) -> int:
-        if scope.filter is not None:
-            return sum(1 for _ in self._scan(scope, ""))
-        if scope.ignores_acl:
-            return sum(self._ledger.count(generation.id) for generation in scope.generations)
-        groups = (group for generation in scope.generations for group in self._ledger.counts_by_acl(generation.id))
-        return sum(count for acl, count in groups if scope.may_read(acl))
+    async def count_documents(self, scope: Scope) -> int:
+        return await read_in_thread(scope, lambda: self._count(scope))
 
     @in_thread
     def put_chunks(self, generation: Generation, chunks: Sequence[Chunk]) -> None:
@@ -136,45 +157,77 @@ class EmbeddedTextStore(CheckedReads[Row]):
     def intents(self, before: float) -> list[Intent]:
         return self._ledger.intents(before)
 
-    @in_thread
-    def _best(self, query: str, reach: Reach, most: int) -> Found[Row]:
-        return _by_score(self._targets(reach), words_query(query), most)
+    async def _best(self, query: str, reach: Reach, most: int) -> Found[Row]:
+        return await read_in_thread(reach.scope, lambda: _by_score(self._targets(reach), words_query(query), most))
 
-    @in_thread
-    def _behind(self, leads: Leads, reach: Reach, most: int) -> Found[Row]:
-        return _by_score(self._targets(reach), leads_query(leads), most)
+    async def _behind(self, leads: Leads, reach: Reach, most: int) -> Found[Row]:
+        return await read_in_thread(reach.scope, lambda: _by_score(self._targets(reach), leads_query(leads), most))
 
-    @in_thread
-    def _counts(self, phrases: Sequence[str], reach: Reach) -> list[int]:
-        each = [index.counts(phrases, reach) for index, _ in self._targets(reach)]
+    async def _counts(self, phrases: Sequence[str], reach: Reach) -> list[int]:
+        each = await read_in_thread(
+            reach.scope, lambda: [index.counts(phrases, reach) for index, _ in self._targets(reach)]
+        )
         return [sum(counts[at] for counts in each) for at in range(len(phrases))]
 
-    @in_thread
-    def _matching(self, grep: Grep, reach: Reach, most: int) -> Found[Row]:
-        return grep.confirm(_in_order(self._targets(reach), literals_query(grep.needs), 2 * most + 64), most)
+    async def _matching(self, grep: Grep, reach: Reach, most: int) -> Found[Row]:
+        def scan() -> Found[Row]:
+            return grep.confirm(_in_order(self._targets(reach), literals_query(grep.needs), 2 * most + 64), most)
 
-    @in_thread
-    def _named(self, scope: Scope, chunk_ids: Sequence[str]) -> list[Row]:
-        targets = self._targets(Reach(scope, Selection(only=frozenset(chunk_ids))))
-        return [row for index, visible in targets for row in index.best(visible, len(chunk_ids) + 1)]
+        return await read_in_thread(reach.scope, scan)
 
-    @in_thread
-    def _vouched(self, scope: Scope, rows: list[Row]) -> list[Chunk]:
-        heads = {
-            head.version: head
-            for generation_id in {row.generation for row in rows}
-            for head in self._ledger.heads(generation_id, {row.doc_id for row in rows}, with_text=False)
-            if scope.allows(head)
-        }
+    async def _named(self, scope: Scope, chunk_ids: Sequence[str]) -> list[Row]:
+        def fetch() -> list[Row]:
+            targets = self._targets(Reach(scope, Selection(only=frozenset(chunk_ids))))
+            return [row for index, visible in targets for row in index.best(visible, len(chunk_ids) + 1)]
+
+        return await read_in_thread(scope, fetch)
+
+    async def _vouched(self, scope: Scope, rows: list[Row]) -> list[Chunk]:
+        def current() -> dict[str, Head]:
+            return {
+                head.version: head
+                for generation_id in {row.generation for row in rows}
+                for head in self._ledger.heads(generation_id, {row.doc_id for row in rows}, with_text=False)
+                if scope.allows(head)
+            }
+
+        heads = await read_in_thread(scope, current)
         return [heads[row.version].chunk(row.ordinal, row.text) for row in rows if row.version in heads]
 
     def _targets(self, reach: Reach) -> _Targets:
         indexes = map(self._index, reach.scope.generations)
         return [(index, index.visible(reach)) for index in indexes if index]
 
-    def _scan(self, scope: Scope, after: str) -> Iterator[Head]:
-        scans = (self._ledger.scan(generation.id, after) for generation in scope.generations)
+    def _count(self, scope: Scope) -> int:
+        if scope.filter is not None:
+            return sum(1 for _ in self._scan(scope, "", _HEADS_A_LOOKUP))
+        if scope.ignores_acl:
+            return sum(self._ledger.count(generation.id) for generation in scope.generations)
+        groups = (group for generation in scope.generations for group in self._ledger.counts_by_acl(generation.id))
+        return sum(count for acl, count in groups if scope.may_read(acl))
+
+    def _scan(self, scope: Scope, after: str, wanted: int) -> Iterator[Head]:
+        scans = (scan for each in scope.generations for scan in self._candidates(scope, each, after, wanted))
         return filter(scope.allows, heapq.merge(*scans, key=lambda head: head.doc_id))
+
+    def _candidates(self, scope: Scope, generation: Generation, after: str, wanted: int) -> list[Iterator[Head]]:
+        """Runs of heads in order of id. The index narrows them, if it is whole and the scope hides something."""
+        if scope.filter is not None or not scope.ignores_acl:
+            with suppress(IndexDamaged):
+                if (index := self._index(generation)) and index.count() >= self._ledger.count_chunks(generation.id):
+                    indexed = self._heads_of(generation, index.documents(Reach(scope), after, wanted + _HEADS_A_LOOKUP))
+                    return [indexed, self._ledger.scan(generation.id, after, without_chunks=True)]
+        return [self._ledger.scan(generation.id, after)]
+
+    def _heads_of(self, generation: Generation, doc_ids: Iterator[str]) -> Iterator[Head]:
+        distinct = (doc_id for doc_id, _ in groupby(doc_ids))
+        while some := list(islice(distinct, _HEADS_A_LOOKUP)):
+            heads = self._ledger.heads(generation.id, some, with_text=False)
+            yield from sorted((head for head in heads if head.spans), key=lambda head: head.doc_id)
+
+    def _forget(self, generation: Generation) -> ChunkIndex | None:
+        self._kept_open.pop(generation.id, None)
+        return self._indexes.pop(generation.id, None)
 
     def _index(self, generation: Generation) -> ChunkIndex | None:
         with self._lock:

@@ -17,41 +17,23 @@ from hopscout.stores.text.catalog import (
     dump_intent,
     load_generation,
     load_intent,
-    parent_in_format_1,
     same_entry,
 )
+from hopscout.stores.text.ledger_schema import open_ledger
+from hopscout.stores.threads import stop_if_cancelled
 
 _HEAD_COLUMNS = (
     "generation, doc_id, version, source_version, origin, fingerprint, parent, title, metadata, acl, spans, locations"
 )
 _HEADS = "heads LEFT JOIN extras USING (generation, doc_id, version)"
 _ROWS_A_DELETION = 500  # reads wait for each
-# Extras are apart from their heads, so that an earlier release can ignore them. One with no version is a tombstone.
-_SCHEMA = """
-PRAGMA journal_mode = WAL;
-PRAGMA synchronous = FULL;
-PRAGMA secure_delete = ON;
-CREATE TABLE IF NOT EXISTS catalog (
-    tenant TEXT, name TEXT, generation TEXT UNIQUE, entry TEXT, PRIMARY KEY (tenant, name));
-CREATE TABLE IF NOT EXISTS heads (
-    generation TEXT, doc_id TEXT, version TEXT, title TEXT, metadata TEXT, acl TEXT, spans TEXT, text TEXT,
-    PRIMARY KEY (generation, doc_id));
-CREATE TABLE IF NOT EXISTS extras (
-    generation TEXT, doc_id TEXT, version TEXT, source_version INTEGER, origin TEXT, fingerprint TEXT, locations TEXT,
-    PRIMARY KEY (generation, doc_id));
-CREATE TABLE IF NOT EXISTS intents (id TEXT PRIMARY KEY, began REAL, intent TEXT);
-"""
 
 
 class Ledger:
-    def __init__(self, path: Path) -> None:
+    def __init__(self, path: Path, must_exist: bool) -> None:
         self._path = path
         self._lock = threading.Lock()
-        self._database = sqlite3.connect(path, check_same_thread=False)
-        with self._transaction() as database:
-            database.executescript(_SCHEMA)
-            if database.execute("PRAGMA user_version").fetchone()[0] < 2:
-                _add_parents(database)
+        self._database = open_ledger(path, must_exist)
 
     def close(self) -> None:
         with self._lock:
@@ -66,6 +48,9 @@ class Ledger:
             json.dumps(names),
         )
         return [load_generation(entry) for (entry,) in rows]
+
+    def all_generations(self) -> list[Generation]:
+        return [load_generation(entry) for (entry,) in self._run("SELECT entry FROM catalog ORDER BY tenant, name")]
 
     def has(self, generation: Generation) -> bool:
         with self._transaction() as database:
@@ -90,7 +75,7 @@ class Ledger:
             some = f"SELECT rowid FROM {table} WHERE generation = ? LIMIT {_ROWS_A_DELETION}"
             while self._run(some, generation_id):
                 self._run(f"DELETE FROM {table} WHERE rowid IN ({some})", generation_id)
-        self._run("PRAGMA wal_checkpoint(TRUNCATE)")  # or the log would keep the text
+        self._run("DELETE FROM totals WHERE generation = ?", generation_id)
 
     def heads(self, generation_id: str, doc_ids: Iterable[str], with_text: bool) -> list[Head]:
         rows = self._run(
@@ -101,9 +86,12 @@ class Ledger:
         )
         return [_head(*row) for row in rows]
 
-    def scan(self, generation_id: str, after: str) -> Iterator[Head]:
-        query = f"SELECT {_HEAD_COLUMNS} FROM {_HEADS} WHERE generation = ? AND doc_id > ? ORDER BY doc_id LIMIT 500"
+    def scan(self, generation_id: str, after: str, without_chunks: bool = False) -> Iterator[Head]:
+        """In order of id. `without_chunks` keeps only the documents that no index knows."""
+        which = "generation = ? AND doc_id > ?" + (" AND spans = '[]'" if without_chunks else "")
+        query = f"SELECT {_HEAD_COLUMNS} FROM {_HEADS} WHERE {which} ORDER BY doc_id LIMIT 500"
         while rows := self._run(query, generation_id, after):
+            stop_if_cancelled()
             yield from (_head(*row) for row in rows)
             after = rows[-1][1]
 
@@ -132,6 +120,9 @@ class Ledger:
 
     def count(self, generation_id: str) -> int:
         return int(self._run("SELECT count(*) FROM heads WHERE generation = ?", generation_id)[0][0])
+
+    def count_chunks(self, generation_id: str) -> int:
+        return int(self._run("SELECT total(chunks) FROM totals WHERE generation = ?", generation_id)[0][0])
 
     def counts_by_acl(self, generation_id: str) -> list[tuple[Acl, int]]:
         rows = self._run("SELECT acl, count(*) FROM heads WHERE generation = ? GROUP BY acl", generation_id)
@@ -164,22 +155,6 @@ class Ledger:
                 yield self._database
         except sqlite3.DatabaseError as error:
             raise StorageError(f"Cannot use {self._path}: {error}") from error
-
-
-def _add_parents(database: sqlite3.Connection) -> None:
-    database.execute("BEGIN")
-    database.execute("ALTER TABLE extras ADD COLUMN parent TEXT")
-    database.execute("CREATE INDEX children ON extras (generation, parent) WHERE parent IS NOT NULL")
-    rows = database.execute(
-        "SELECT generation, doc_id, version, metadata FROM heads WHERE metadata LIKE '%attachment_of%'"
-    )
-    for *key, metadata in rows.fetchall():
-        database.execute(
-            "INSERT INTO extras (generation, doc_id, version, parent) VALUES (?, ?, ?, ?) "
-            "ON CONFLICT DO UPDATE SET parent = excluded.parent",
-            (*key, parent_in_format_1(key[1], json.loads(metadata))),
-        )
-    database.execute("PRAGMA user_version = 2")
 
 
 def _entry(database: sqlite3.Connection, generation: Generation) -> Generation | None:

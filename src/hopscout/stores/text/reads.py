@@ -3,13 +3,14 @@
 import time
 from abc import ABC, abstractmethod
 from collections.abc import Awaitable, Callable, Iterable, Mapping, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from functools import partial
 from typing import Any, Generic, Protocol, TypeVar
 
-from hopscout.patterns import Needs, compile_pattern, required_literals
-from hopscout.records import Chunk, Matches, Selection
+from hopscout.patterns import Needs, compile_pattern, composed, required_literals
+from hopscout.records import Chunk, ChunkCounts, Generation, Matches, Selection, chunk_id
 from hopscout.scope import Scope
+from hopscout.stores.threads import stop_if_cancelled
 
 MOST_COUNTED = 5000
 OTHER_LEADS_SHARE = 0.2  # what a chunk's further leads add to the score of its best
@@ -24,7 +25,13 @@ class Unchecked(Protocol):
     def version(self) -> str: ...
 
     @property
+    def ordinal(self) -> int: ...
+
+    @property
     def text(self) -> str: ...
+
+    @property
+    def tail(self) -> tuple[str, ...]: ...
 
 
 Row = TypeVar("Row", bound=Unchecked)
@@ -60,15 +67,33 @@ class Grep:
     expression: Any
     needs: Needs | None
     deadline: float
+    # For each chunk in which a match starts and does not end, the ids of the chunks that it runs into.
+    continued: dict[str, list[str]] = field(default_factory=dict)
 
     def confirm(self, candidates: Iterable[Row], most: int) -> Found[Row]:
         rows: list[Row] = []
         for row in candidates:
-            if self.expression.search(row.text):
+            stop_if_cancelled()
+            if self._starts_in(row):
                 rows.append(row)
             if (out_of_time := time.monotonic() > self.deadline) or len(rows) == most:
                 return Found(rows, out_of_time=out_of_time)
         return Found(rows)
+
+    def _starts_in(self, row: Unchecked) -> bool:
+        if self.expression.search(text := composed(row.text)):
+            return True
+        tail = list(map(composed, row.tail))
+        match = self.expression.search(text + "".join(tail)) if tail else None
+        if match is None or match.start() >= len(text):
+            return False
+        reached, overrun = [], match.end() - len(text)
+        for ordinal, piece in enumerate(tail, row.ordinal + 1):
+            if overrun > len(piece) - len(piece.lstrip()):
+                reached.append(chunk_id(row.version, ordinal))
+            overrun -= len(piece)
+        self.continued[chunk_id(row.version, row.ordinal)] = reached
+        return True
 
 
 class CheckedReads(ABC, Generic[Row]):
@@ -87,7 +112,21 @@ class CheckedReads(ABC, Generic[Row]):
     async def grep(self, scope: Scope, pattern: str, limit: int, budget_s: float) -> Matches:
         grep = Grep(compile_pattern(pattern), required_literals(pattern), time.monotonic() + budget_s)
         found = await self._current(Reach(scope), limit + 1, partial(self._matching, grep))
-        return Matches(tuple(found.rows[:limit]), more=len(found.rows) > limit, out_of_time=found.out_of_time)
+        chunks = {chunk.id: chunk for chunk in found.rows}
+        if reached := [id for start in chunks for id in grep.continued.get(start, ()) if id not in chunks]:
+            chunks |= {chunk.id: chunk for chunk in await self.chunks(scope, reached)}
+        ordered = sorted(chunks.values(), key=lambda chunk: chunk.place)
+        more = len(ordered) > limit
+        return Matches(tuple(ordered[:limit]), more, incomplete=found.out_of_time or await self._lacks_text(scope))
+
+    async def _lacks_text(self, scope: Scope) -> bool:
+        for generation in scope.generations:
+            if generation.needs_upgrade:  # its chunks have no tails yet
+                return True
+            # Twice, since a write can fall between the two counts.
+            if (await self.count_chunks(generation)).missing and (await self.count_chunks(generation)).missing:
+                return True
+        return False
 
     async def chunks(self, scope: Scope, chunk_ids: Sequence[str]) -> list[Chunk]:
         rows = await self._named(scope, chunk_ids)
@@ -110,6 +149,9 @@ class CheckedReads(ABC, Generic[Row]):
             alive = {chunk.version for chunk in vouched}
             dead = {row.version: row for row in asked if row.version not in alive}
         return Found(chunks[:limit], found.total, found.out_of_time)
+
+    @abstractmethod
+    async def count_chunks(self, generation: Generation) -> ChunkCounts: ...
 
     @abstractmethod
     async def _vouched(self, scope: Scope, rows: list[Row], /) -> list[Chunk]:

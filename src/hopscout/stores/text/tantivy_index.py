@@ -10,22 +10,24 @@ from typing import Any
 import tantivy
 from tantivy import Occur, Query, TextAnalyzerBuilder, Tokenizer
 
-from hopscout.filters import Compare, Condition, Group, HasTerm, Not
+from hopscout.filters import Compare, Condition, Entries, Group, HasTerm, Not
 from hopscout.patterns import GRAM, Needs
 from hopscout.records import Chunk
-from hopscout.stores.failures import as_storage_error
+from hopscout.scope import with_keywords
+from hopscout.stores.failures import as_storage_error, opening
 from hopscout.stores.text.analysis import (
     WORDS,
     grams,
+    grep_text,
     name_key,
     place,
-    scope_fields,
     searchable,
     title_keys,
     unspaced_pairs,
     words,
 )
 from hopscout.stores.text.reads import OTHER_LEADS_SHARE, Leads, Reach
+from hopscout.stores.threads import stop_if_cancelled
 from hopscout.text import titled
 
 _WRITER_HEAP_BYTES = 64_000_000
@@ -36,13 +38,16 @@ _GRAMS = TextAnalyzerBuilder(Tokenizer.ngram(GRAM, GRAM)).build()
 
 def _build_schema() -> tantivy.Schema:
     builder = tantivy.SchemaBuilder()
-    for name in ("chunk", "names", "readers", "terms", "ordered"):
+    for name in ("chunk", "names", "readers", "terms"):
         builder.add_text_field(name, tokenizer_name="raw", index_option="basic")
     builder.add_text_field("version", stored=True, tokenizer_name="raw", index_option="basic")
     builder.add_text_field("place", stored=True, fast=True, tokenizer_name="raw", index_option="basic")
     builder.add_text_field("words", tokenizer_name="words")
     builder.add_text_field("grams", tokenizer_name="grams", index_option="basic")
-    builder.add_bytes_field("text", stored=True)
+    builder.add_text_field("document", fast=True, tokenizer_name="raw", index_option="basic")  # on its first chunk
+    # A column for each metadata field: a range scans that, far faster than it would walk the terms.
+    builder.add_json_field("ordered", fast=True, tokenizer_name="raw", index_option="basic")
+    builder.add_bytes_field("text", stored=True)  # the chunk's own, and then its tail
     return builder.build()
 
 
@@ -58,6 +63,7 @@ class Row:
     ordinal: int
     version: str
     text: str
+    tail: tuple[str, ...]
     score: float
 
 
@@ -65,16 +71,30 @@ class ChunkIndex:
     def __init__(self, generation_id: str, folder: Path) -> None:
         self._generation_id = generation_id
         self._folder = folder
-        with as_storage_error(folder):
+        with opening("keyword index", folder):
             folder.mkdir(parents=True, exist_ok=True)
             self._index = tantivy.Index(_SCHEMA, str(folder))
-        self._index.config_reader(reload_policy="manual")
+            self._index.config_reader(reload_policy="manual")
+            _open_positions(self._index)
         self._index.register_tokenizer("words", WORDS)
         self._index.register_tokenizer("grams", _GRAMS)
         self.write_lock = threading.Lock()
 
     def put(self, chunks: Sequence[Chunk]) -> None:
-        self._commit(lambda writer: [writer.add_document(_document(chunk)) for chunk in chunks])
+        def replace(writer: tantivy.IndexWriter) -> None:
+            for chunk, readers, metadata in with_keywords(chunks):
+                writer.delete_documents_by_term("chunk", chunk.id)  # a repair may put it a second time
+                writer.add_document(_document(chunk, readers, metadata))
+
+        self._commit(replace)
+
+    def verify(self) -> None:
+        """Opens the files again. Searches go on from their mappings, and so would not notice one that has gone."""
+        with opening("keyword index", self._folder):
+            _open_positions(tantivy.Index.open(str(self._folder)))
+
+    def count(self) -> int:
+        return self._index.searcher().num_docs
 
     def remove_versions(self, versions: Sequence[str]) -> None:
         self._commit(lambda writer: [writer.delete_documents_by_term("version", version) for version in versions])
@@ -96,6 +116,7 @@ class ChunkIndex:
         """The top `limit`, and whatever ties with the last of them."""
         searcher = self._index.searcher()
         for room in _TIE_ROOMS:
+            stop_if_cancelled()
             found = searcher.search(query, limit + room, count=False).hits
             hits = [(round(score, _SCORE_DIGITS), address) for score, address in found]
             if 0 < limit < len(hits):
@@ -109,6 +130,7 @@ class ChunkIndex:
         searcher, visible = self._index.searcher(), self.visible(reach)
 
         def count(query: Query) -> int:
+            stop_if_cancelled()
             result: Any = searcher.search(query, 1, count=True)
             return int(result.count)
 
@@ -122,16 +144,23 @@ class ChunkIndex:
         searcher = self._index.searcher()
         offset, size = 0, first_page
         while True:
+            stop_if_cancelled()
             hits = searcher.search(query, size, False, "place", offset, tantivy.Order.Asc).hits
             yield from (self._row(searcher, address, 0.0) for _, address in hits)
             if len(hits) < size:
                 return
             offset, size = offset + size, size * 8
 
+    def documents(self, reach: Reach, after: str, first_page: int) -> Iterator[str]:
+        """The ids of the documents that have a chunk in reach, in order. A displaced version may repeat one."""
+        firsts = self._index.parse_query(f"document:{{{_sort_key(after.encode())} TO *]")
+        return (row.doc_id for row in self.in_order(both(firsts, self.visible(reach)), first_page))
+
     def _row(self, searcher: tantivy.Searcher, address: tantivy.DocAddress, score: float) -> Row:
         stored = searcher.doc(address)
         doc_id, _, ordinal = stored["place"][0].rpartition("\x01")
-        return Row(self._generation_id, doc_id, int(ordinal), stored["version"][0], stored["text"][0].decode(), score)
+        text, *tail = (piece.decode() for piece in stored["text"])
+        return Row(self._generation_id, doc_id, int(ordinal), stored["version"][0], text, tuple(tail), score)
 
     def _condition(self, condition: Condition) -> Query:
         match condition:
@@ -139,14 +168,14 @@ class ChunkIndex:
                 return _any_of("terms", terms)
             case Compare(field, operator, bound):
                 # Only the parser makes ranges over text. All that it is given here is hexadecimal.
-                edge = field + bound.hex()
+                edge = _sort_key(bound)
                 ranges = {
-                    "gt": f"{{{edge} TO {field}z]",
-                    "gte": f"[{edge} TO {field}z]",
-                    "lt": f"[{field} TO {edge}}}",
-                    "lte": f"[{field} TO {edge}]",
+                    "gt": f"{{{edge} TO *]",
+                    "gte": f"[{edge} TO *]",
+                    "lt": f"[* TO {edge}}}",
+                    "lte": f"[* TO {edge}]",
                 }
-                return self._index.parse_query(f"ordered:{ranges[operator]}")
+                return self._index.parse_query(f"ordered.{field}:{ranges[operator]}")
             case Not(inner):
                 return Query.boolean_query([(Occur.Must, Query.all_query()), (Occur.MustNot, self._condition(inner))])
             case Group(conditions, needs_all):
@@ -154,6 +183,8 @@ class ChunkIndex:
 
     def _commit(self, change: Callable[[tantivy.IndexWriter], object]) -> None:
         with self.write_lock, as_storage_error(self._folder):
+            if not (self._folder / "meta.json").exists():
+                self.verify()
             # A writer a commit: an idle collection then holds no threads and no heap.
             writer = self._index.writer(_WRITER_HEAP_BYTES, num_threads=1)
             try:
@@ -200,22 +231,36 @@ def literals_query(needs: Needs | str | None) -> Query:
     return _combine((Query.term_query(_SCHEMA, "grams", gram, "basic") for gram in grams(needs)), needs_all=True)
 
 
-def _document(chunk: Chunk) -> tantivy.Document:
-    fields = {
+def _open_positions(index: tantivy.Index) -> None:
+    """Tantivy misses every other file as it opens an index, but this one only when a query needs it."""
+    index.searcher().search(phrase_query("any phrase"), 1)
+
+
+def _document(chunk: Chunk, readers: list[str], metadata: Entries) -> tantivy.Document:
+    fields: dict[str, Iterable[str]] = {
         "chunk": [chunk.id],
         "version": [chunk.version],
         "place": [place(chunk)],
+        "document": [] if chunk.ordinal else [_sort_key(chunk.doc_id.encode())],
         "names": title_keys(chunk),
-        **scope_fields(chunk),
+        "readers": readers,
+        "terms": metadata.terms,
         "words": [searchable(titled(chunk.heading, chunk.text))],
-        "grams": [chunk.text.casefold()],
+        "grams": [grep_text(chunk)],
     }
     document = tantivy.Document()
     for field, values in fields.items():
         for value in values:
             document.add_text(field, value)
-    document.add_bytes("text", chunk.text.encode())
+    document.add_json("ordered", {field: list(map(_sort_key, orders)) for field, orders in metadata.extremes.items()})
+    for piece in (chunk.text, *chunk.tail):
+        document.add_bytes("text", piece.encode())
     return document
+
+
+def _sort_key(order: bytes) -> str:
+    """Behind a letter, so that the parser never reads it as a number."""
+    return f"x{order.hex()}"
 
 
 def _any_of(field: str, values: Iterable[str]) -> Query:

@@ -1,137 +1,223 @@
-"""The embedded vector store: one Qdrant Edge shard for each embedder, searched exactly."""
+"""The embedded vector store: one Qdrant Edge shard for each embedder, searched exactly.
 
-import shutil
-import threading
-from collections.abc import Iterator, Sequence
-from contextlib import contextmanager
+Edge holds the GIL for the length of a call, and a call cannot be interrupted. So work that a caller can make large
+is cut into short calls, between which other tenants get their turn and a cancellation takes effect.
+"""
+
+import asyncio
+import time
+from collections.abc import AsyncGenerator, Callable, Sequence
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import aclosing
+from dataclasses import replace
+from functools import partial
 from pathlib import Path
-from typing import Any
+from typing import Any, TypeVar
+from weakref import WeakValueDictionary
 
 import qdrant_edge as edge
 
-from hopscout.filters import digest
+from hopscout.errors import IndexDamaged
+from hopscout.filters import Compare, Condition, Group, HasTerm, digest, leaves
 from hopscout.protocols import Vector
 from hopscout.records import Chunk, EmbedderSpec, Generation, Selection
 from hopscout.scope import Scope
-from hopscout.stores.batching import slices
-from hopscout.stores.failures import as_storage_error
-from hopscout.stores.threads import in_thread
-from hopscout.stores.vectors.payload import (
-    KEYWORD_FIELDS,
-    RANK_FIELDS,
-    TIE_ROOMS,
-    Filters,
-    holds_every_tie,
-    payload,
-    point_id,
-    ranked,
-)
+from hopscout.stores.batching import by_weight, slices
+from hopscout.stores.vectors.payload import RANK_FIELDS, TIE_ROOMS, Filters, holds_every_tie, payloads, point_id, ranked
+from hopscout.stores.vectors.shard import Shard
 
-_POINTS_AN_UPDATE = 256  # Edge holds the GIL for the length of a call
+Result = TypeVar("Result")
+
+_CALL_S = 0.01  # what a step of a costly search aims at
+_CHEAP_CONDITIONS = 8  # indexed ones, which one call can test on every point
+_FIRST_CANDIDATES = 1024
+_POINTS_A_PAGE = 1024
+_POINTS_A_READ = 256
+_KEYWORDS_AN_UPDATE = 4096
+_KEYWORDS_A_POINT = 64  # what its vector and its own fields weigh
+_NOTHING_TIMED: tuple[list[Any], float] = [], _CALL_S
 
 
 class EdgeVectorStore:
     def __init__(self, folder: Path) -> None:
         self._folder = folder
         self._filters = Filters(edge)
-        self._shards: dict[EmbedderSpec, edge.EdgeShard] = {}
-        self._lock = threading.Lock()
+        self._shards: dict[EmbedderSpec, Shard] = {}
+        self._thread = ThreadPoolExecutor(1, "hopscout-edge")  # first come, first served
+        self._turns: WeakValueDictionary[tuple[asyncio.AbstractEventLoop, str], asyncio.Lock] = WeakValueDictionary()
 
     def close(self) -> None:
-        with self._lock:
-            while self._shards:
-                self._shards.popitem()[1].close()
+        self._thread.shutdown()
+        while self._shards:
+            self._shards.popitem()[1].close()
 
     async def aclose(self) -> None:
         self.close()
 
-    @in_thread
-    def nearest(self, scope: Scope, vector: Vector, limit: int, selection: Selection) -> list[str]:
+    async def nearest(self, scope: Scope, vector: Vector, limit: int, selection: Selection) -> list[str]:
+        if _is_costly(scope.filter):
+            return ranked(await self._nearest_in_steps(scope, vector, limit, selection), limit)
         for room in TIE_ROOMS:
-            request = edge.QueryRequest(
-                limit=limit + room,
-                query=edge.Query.Nearest(list(vector)),
-                filter=self._filters.scope(scope, selection),
-                with_payload=RANK_FIELDS,
-            )
-            with self._shard(scope.generations[0]) as shard:
-                points: list[Any] = shard.query(request)
+            points = await self._query(scope, vector, limit + room, self._filters.scope(scope, selection), RANK_FIELDS)
             if holds_every_tie(points, limit, room):
                 break
         return ranked(points, limit)
 
-    @in_thread
-    def vectors(self, scope: Scope, chunk_ids: Sequence[str]) -> dict[str, Vector]:
-        request = edge.ScrollRequest(
-            limit=len(chunk_ids) + 1,
-            filter=self._filters.scope(scope, Selection(only=frozenset(chunk_ids))),
-            with_payload=["chunk"],
-            with_vector=True,
-        )
-        with self._shard(scope.generations[0]) as shard:
-            records: list[Any] = shard.scroll(request)[0]
-        return {record.payload["chunk"]: record.vector for record in records}
+    async def vectors(self, scope: Scope, chunk_ids: Sequence[str]) -> dict[str, Vector]:
+        found: dict[str, Vector] = {}
+        for some in slices(chunk_ids, _POINTS_A_READ):
+            wanted = self._filters.scope(scope, Selection(only=frozenset(some)))
+            request = edge.ScrollRequest(limit=len(some), filter=wanted, with_payload=["chunk"], with_vector=True)
+            records, _ = await self._scroll(scope.generations[0], request)
+            found |= {record.payload["chunk"]: record.vector for record in records}
+        return found
 
-    @in_thread
-    def put(self, generation: Generation, chunks: Sequence[Chunk], vectors: Sequence[Vector]) -> None:
-        points = [
-            edge.Point(point_id(chunk.id), list(vector), payload(generation, chunk))
-            for chunk, vector in zip(chunks, vectors, strict=True)
-        ]
-        self._apply(
-            generation, *(edge.UpdateOperation.upsert_points(list(part)) for part in slices(points, _POINTS_AN_UPDATE))
-        )
+    async def count_vectors(self, generation: Generation) -> int:
+        request = edge.CountRequest(filter=self._filters.versions(generation, None))
+        await self._run(generation, Shard.verify)
+        return await self._read(generation, lambda shard: shard.count(request), 0)
 
-    @in_thread
-    def remove_versions(self, generation: Generation, versions: Sequence[str]) -> None:
-        doomed = self._filters.versions(generation, versions)
-        self._apply(generation, edge.UpdateOperation.delete_points_by_filter(doomed))
+    async def reset_if_unusable(self, generation: Generation) -> None:
+        def reset(shard: Shard) -> None:
+            try:
+                shard.verify()
+                if shard.exists():
+                    with shard.reading():
+                        pass
+            except IndexDamaged:
+                shard.remove()
 
-    @in_thread
-    def drop_generation(self, generation: Generation) -> None:
-        doomed = self._filters.versions(generation, None)
-        self._apply(generation, edge.UpdateOperation.delete_points_by_filter(doomed))
+        await self._run(generation, reset)
+
+    async def put(self, generation: Generation, chunks: Sequence[Chunk], vectors: Sequence[Vector]) -> None:
+        points = zip(chunks, vectors, payloads(generation, chunks), strict=True)
+        batches = by_weight(points, lambda point: _weight(point[2]), _KEYWORDS_AN_UPDATE)
+
+        def upsert_next(shard: Shard) -> bool:
+            batch = [
+                edge.Point(point_id(chunk.id), list(vector), fields) for chunk, vector, fields in next(batches, ())
+            ]
+            if batch:
+                shard.update(edge.UpdateOperation.upsert_points(batch))
+            return bool(batch)
+
+        while await self._run(generation, upsert_next):
+            pass
+        await self._run(generation, Shard.flush)
+
+    async def remove_versions(self, generation: Generation, versions: Sequence[str]) -> None:
+        await self._delete(generation, self._filters.versions(generation, versions))
+
+    async def drop_generation(self, generation: Generation) -> None:
+        def remove_if_empty(shard: Shard) -> None:
+            if shard.exists():
+                with shard.reading() as opened:
+                    if not opened.scroll(edge.ScrollRequest(limit=1))[0]:
+                        shard.remove()
+
+        await self.reset_if_unusable(generation)
+        await self._delete(generation, self._filters.versions(generation, None))
         # A shard never shrinks, so that of an embedder which is no longer used must go whole.
-        with self._shard(generation) as shard:
-            if not shard.scroll(edge.ScrollRequest(limit=1))[0]:
-                self._shards.pop(generation.embedder).close()
-                _remove_shard(self._path(generation.embedder))
+        await self._run(generation, remove_if_empty)
 
-    def _apply(self, generation: Generation, *operations: edge.UpdateOperation) -> None:
-        for operation in operations:
-            with self._shard(generation) as shard:
-                shard.update(operation)
-        with self._shard(generation) as shard:
-            shard.flush()
+    async def _nearest_in_steps(self, scope: Scope, vector: Vector, limit: int, selection: Selection) -> list[Any]:
+        """Tests the filter on the points nearest to the query and, if too few of them pass, on all."""
+        wide = self._filters.scope(replace(scope, filter=_cheap_part(scope.filter)), selection)
+        exact = await asyncio.to_thread(self._filters.scope, scope, selection)
+        found: list[Any] = []
+        step = 8
 
-    def _path(self, spec: EmbedderSpec) -> Path:
-        return self._folder / digest(spec.model, spec.revision)
+        async def test(ids: Sequence[Any]) -> int:
+            """Tests as many as fit one short call, and says how many."""
+            nonlocal step
+            some = ids[:step]
+            request = edge.QueryRequest(
+                limit=len(some),
+                query=edge.Query.Nearest(list(vector)),
+                filter=edge.Filter(must=[edge.HasIdCondition(set(some)), exact]),
+                with_payload=RANK_FIELDS,
+            )
+            points, took_s = await self._read(scope.generations[0], partial(_timed_query, request), _NOTHING_TIMED)
+            found.extend(points)
+            step = max(8, min(_POINTS_A_PAGE, int(len(some) * min(4, _CALL_S / took_s))))
+            return len(some)
 
-    @contextmanager
-    def _shard(self, generation: Generation) -> Iterator[edge.EdgeShard]:
+        nearest = await self._query(scope, vector, _FIRST_CANDIDATES, wide, False)
+        ids, tested = [point.id for point in nearest], 0
+        while tested < len(ids):
+            tested += await test(ids[tested:])
+            if len(found) >= limit and found[limit - 1].score > nearest[tested - 1].score:
+                return found
+        if len(ids) == _FIRST_CANDIDATES:
+            seen = set(ids)
+            async with aclosing(self._pages(scope.generations[0], wide)) as pages:
+                async for page in pages:
+                    untested = [id for id in page if id not in seen]
+                    while untested:
+                        untested = untested[await test(untested) :]
+        return found
+
+    async def _delete(self, generation: Generation, doomed: edge.Filter) -> None:
+        async for ids in self._pages(generation, doomed):
+            for some in slices(ids, _POINTS_A_READ):
+                await self._run(
+                    generation, partial(Shard.update, operation=edge.UpdateOperation.delete_points(list(some)))
+                )
+        await self._run(generation, Shard.flush)
+
+    async def _pages(self, generation: Generation, wanted: edge.Filter) -> AsyncGenerator[list[Any]]:
+        """The ids of the points that pass a filter."""
+        offset = None
+        while True:
+            request = edge.ScrollRequest(limit=_POINTS_A_PAGE, offset=offset, filter=wanted, with_payload=False)
+            records, offset = await self._scroll(generation, request)
+            yield [record.id for record in records]
+            if offset is None:
+                return
+
+    async def _query(self, scope: Scope, vector: Vector, limit: int, wanted: edge.Filter, fields: Any) -> list[Any]:
+        request = edge.QueryRequest(limit, query=edge.Query.Nearest(list(vector)), filter=wanted, with_payload=fields)
+        return await self._read(scope.generations[0], lambda shard: shard.query(request), [])
+
+    async def _scroll(self, generation: Generation, request: edge.ScrollRequest) -> tuple[list[Any], Any]:
+        return await self._read(generation, lambda shard: shard.scroll(request), ([], None))
+
+    async def _read(
+        self, generation: Generation, read: Callable[[edge.EdgeShard], Result], if_absent: Result
+    ) -> Result:
+        def call(shard: Shard) -> Result:
+            if not shard.exists():
+                return if_absent
+            with shard.reading() as opened:
+                return read(opened)
+
+        return await self._run(generation, call)
+
+    async def _run(self, generation: Generation, call: Callable[[Shard], Result]) -> Result:
+        """A tenant has one call in the thread's queue at a time, so tenants take turns."""
         spec = generation.embedder
-        path = self._path(spec)
-        with self._lock, as_storage_error(path):
-            if spec not in self._shards:
-                if not path.exists():
-                    _create_shard(path, spec.dimension)
-                self._shards[spec] = edge.EdgeShard.load(str(path))
-            yield self._shards[spec]
+        shard = self._shards.setdefault(spec, Shard(self._folder / digest(spec.model, spec.revision), spec.dimension))
+        async with self._turns.setdefault((asyncio.get_running_loop(), generation.tenant), asyncio.Lock()):
+            return await asyncio.wrap_future(self._thread.submit(call, shard))
 
 
-def _remove_shard(path: Path) -> None:
-    shutil.rmtree(path.rename(path.with_suffix(".draft")))
+def _is_costly(condition: Condition | None) -> bool:
+    """A range has no index here, so Edge reads each point's payload for it."""
+    tests = list(leaves(condition))
+    return len(tests) > _CHEAP_CONDITIONS or any(isinstance(test, Compare) for test in tests)
 
 
-def _create_shard(path: Path, dimension: int) -> None:
-    """Built aside and renamed, so that a crash leaves no half of a shard."""
-    draft = path.with_suffix(".draft")
-    shutil.rmtree(draft, ignore_errors=True)
-    draft.mkdir(parents=True)
-    config = edge.EdgeConfig(vectors=edge.EdgeVectorParams(dimension, edge.Distance.Dot))
-    shard = edge.EdgeShard.create(str(draft), config)
-    for field in KEYWORD_FIELDS:
-        shard.update(edge.UpdateOperation.create_field_index(field, edge.PayloadSchemaType.Keyword))
-    shard.flush()
-    shard.close()
-    draft.rename(path)
+def _cheap_part(condition: Condition | None) -> Condition | None:
+    """Indexed conditions that every match meets."""
+    required = condition.conditions if isinstance(condition, Group) and condition.needs_all else ()
+    terms = tuple(each for each in required if isinstance(each, HasTerm))[:_CHEAP_CONDITIONS]
+    return Group(terms, needs_all=True) if terms else None
+
+
+def _timed_query(request: edge.QueryRequest, shard: edge.EdgeShard) -> tuple[list[Any], float]:
+    began = time.perf_counter()
+    return shard.query(request), time.perf_counter() - began
+
+
+def _weight(payload: dict[str, Any]) -> int:
+    return _KEYWORDS_A_POINT + len(payload["terms"]) + len(payload["readers"]) + 8 * len(payload["ordered"])

@@ -1,38 +1,43 @@
 """Chunks and scopes in Qdrant's terms. Edge and the server take the same shapes through different classes."""
 
 import uuid
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from typing import Any
 
-from hopscout.filters import ORDERED_STRING_BYTES, Compare, Condition, Group, HasTerm, Not, entries
+from hopscout.filters import BLOCK_BYTES, Compare, Condition, Group, HasTerm, Not, digest
 from hopscout.records import Chunk, Generation, Selection
-from hopscout.scope import Scope, reader_terms
+from hopscout.scope import Scope, with_keywords
 
 KEYWORD_FIELDS = ("tenant", "generation", "version", "readers", "terms")
 RANK_FIELDS = ["chunk", "doc", "start"]
 TIE_ROOMS = (16, 1024)  # points asked for beyond the limit; past these, the store's own order breaks a tie
 _NAMESPACE = uuid.UUID("6f1d0c1e-5a0b-4f57-9d38-0d6a3c7b9e42")
 _LIMB_BYTES = 6  # Qdrant compares floats, which hold this many bytes exactly
-LIMB_KEYS = [f"l{index}" for index in range(ORDERED_STRING_BYTES // _LIMB_BYTES)]
+LIMB_KEYS = [f"l{index}" for index in range(BLOCK_BYTES // _LIMB_BYTES)]
 
 
 def point_id(chunk_id: str) -> str:
     return str(uuid.uuid5(_NAMESPACE, chunk_id))
 
 
-def payload(generation: Generation, chunk: Chunk) -> dict[str, Any]:
-    metadata = list(entries(chunk.metadata))
-    return {
-        "tenant": generation.tenant,
-        "generation": generation.id,
-        "version": chunk.version,
-        "chunk": chunk.id,
-        "doc": chunk.doc_id,
-        "start": chunk.start,
-        "readers": reader_terms(chunk.acl),
-        "terms": [entry.term for entry in metadata],
-        "ordered": [{"field": entry.field, **dict(_limbs(entry.order))} for entry in metadata],
-    }
+def payloads(generation: Generation, chunks: Iterable[Chunk]) -> Iterator[dict[str, Any]]:
+    for chunk, readers, metadata in with_keywords(chunks):
+        yield {
+            "tenant": generation.tenant,
+            "generation": generation.id,
+            "version": chunk.version,
+            "chunk": chunk.id,
+            "doc": chunk.doc_id,
+            "start": chunk.start,
+            "readers": readers,
+            "terms": list(metadata.terms),
+            "ordered": [
+                {"field": name, **dict(_limbs(block))}
+                for field, orders in metadata.extremes.items()
+                for order in orders
+                for name, block in _blocks(field, order)
+            ],
+        }
 
 
 def holds_every_tie(points: Sequence[Any], limit: int, room: int) -> bool:
@@ -80,15 +85,19 @@ class Filters:
                 return self._api.Filter(**{"must" if needs_all else "should": list(map(self._condition, conditions))})
 
     def _comparison(self, compare: Compare) -> Any:
+        """A value passes in the first block where it differs from the bound, or by being equal in all."""
+        *leading, last = _blocks(compare.field, compare.bound)
+        tests = [self._block(*block, compare.operator[:2]) for block in leading]
+        return self._api.Filter(should=[*tests, self._block(*last, compare.operator)])
+
+    def _block(self, name: str, bound: bytes, operator: str) -> Any:
         """Qdrant orders only numbers, so bytes are compared limb by limb, as words are in a dictionary."""
-        *leading, (last_key, last_limb) = _limbs(compare.bound)
-        test = self._range(last_key, {compare.operator: last_limb})
+        *leading, (last_key, last_limb) = _limbs(bound)
+        test = self._range(last_key, {operator: last_limb})
         for key, limb in reversed(leading):
             tied = self._api.Filter(must=[self._range(key, {"gte": limb, "lte": limb}), test])
-            test = self._api.Filter(should=[self._range(key, {compare.operator[:2]: limb}), tied])
-        return self._api.NestedCondition(
-            "ordered", self._api.Filter(must=[self._any_of("field", [compare.field]), test])
-        )
+            test = self._api.Filter(should=[self._range(key, {operator[:2]: limb}), tied])
+        return self._api.NestedCondition("ordered", self._api.Filter(must=[self._any_of("field", [name]), test]))
 
     def _range(self, key: str, bounds: dict[str, int]) -> Any:
         return self._api.FieldCondition(key=key, range=self._api.RangeFloat(**bounds))
@@ -99,6 +108,12 @@ class Filters:
 
     def _chunks(self, chunk_ids: Iterable[str]) -> Any:
         return self._api.HasIdCondition({point_id(chunk_id) for chunk_id in chunk_ids})
+
+
+def _blocks(field: str, order: bytes) -> Iterator[tuple[str, bytes]]:
+    """A later block is named for all that comes before it, so it meets only those of values that begin alike."""
+    for start in range(0, len(order), BLOCK_BYTES):
+        yield digest(field, order[:start].hex()) if start else field, order[start : start + BLOCK_BYTES]
 
 
 def _limbs(order: bytes) -> list[tuple[str, int]]:

@@ -20,7 +20,7 @@ from hopscout.scope import Scope
 from hopscout.settings.stores import VectorSettings, secret
 from hopscout.stores.batching import Batcher, by_weight, slices
 from hopscout.stores.server import NotReady, Server, patiently
-from hopscout.stores.vectors.payload import RANK_FIELDS, TIE_ROOMS, Filters, holds_every_tie, payload, point_id, ranked
+from hopscout.stores.vectors.payload import RANK_FIELDS, TIE_ROOMS, Filters, holds_every_tie, payloads, point_id, ranked
 from hopscout.stores.vectors.qdrant_collections import Collection, prepare, search_params
 
 Result = TypeVar("Result")
@@ -65,7 +65,7 @@ class QdrantVectorStore:
                 limit=limit + room,
                 with_payload=RANK_FIELDS,
             )
-            points = (await self._batchers[collection].submit(request)).points
+            points = (await self._batchers[collection].submit(request, scope.caller.tenant)).points
             if holds_every_tie(points, limit, room):
                 break
         return ranked(points, limit)
@@ -81,6 +81,14 @@ class QdrantVectorStore:
             records: list[Any] = (await self._call(collection, scroll, self._settings.timeout_s))[0]
             found |= {record.payload["chunk"]: record.vector for record in records}
         return found
+
+    async def count_vectors(self, generation: Generation) -> int:
+        collection = self._collection(generation)
+        count = partial(self._client.count, collection.name, self._filters.versions(generation, None), exact=True)
+        return (await self._call(collection, count, self._settings.timeout_s)).count
+
+    async def reset_if_unusable(self, generation: Generation) -> None:
+        """A server looks after its own files, and any call makes a collection that is missing."""
 
     async def put(self, generation: Generation, chunks: Sequence[Chunk], vectors: Sequence[Vector]) -> None:
         collection = self._collection(generation)
@@ -172,8 +180,8 @@ def connect(settings: VectorSettings, server: Server = _SERVER) -> AsyncQdrantCl
 
 
 def _points(generation: Generation, chunks: Sequence[Chunk], vectors: Sequence[Vector]) -> Iterator[models.PointStruct]:
-    for chunk, vector in zip(chunks, vectors, strict=True):
-        yield models.PointStruct(id=point_id(chunk.id), vector=list(vector), payload=payload(generation, chunk))
+    for chunk, vector, payload in zip(chunks, vectors, payloads(generation, chunks), strict=True):
+        yield models.PointStruct(id=point_id(chunk.id), vector=list(vector), payload=payload)
 
 
 def _weight(point: Any) -> int:

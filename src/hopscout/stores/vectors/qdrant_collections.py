@@ -73,13 +73,13 @@ async def prepare(client: AsyncQdrantClient, collection: Collection, settings: V
 
 
 async def _create(client: AsyncQdrantClient, collection: Collection, settings: VectorSettings) -> None:
-    hnsw, copies = settings.hnsw, settings.replicas + 1
+    hnsw, copies = settings.hnsw, None if settings.replicas is None else settings.replicas + 1
     await client.create_collection(
         collection.name,
         models.VectorParams(size=collection.dimension, distance=models.Distance.DOT, on_disk=settings.on_disk),
         shard_number=settings.shards,
         replication_factor=copies,
-        write_consistency_factor=copies // 2 + 1,
+        write_consistency_factor=copies and copies // 2 + 1,
         # No graph across tenants: no query would walk it.
         hnsw_config=models.HnswConfigDiff(m=0, payload_m=hnsw.m, ef_construct=hnsw.ef_construct, on_disk=hnsw.on_disk),
         quantization_config=_QUANTIZATIONS[settings.quantization],

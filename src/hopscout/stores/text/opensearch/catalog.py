@@ -9,7 +9,7 @@ from hopscout.records import Generation, Intent
 from hopscout.settings.stores import TextSettings
 from hopscout.stores.text.catalog import dump_generation, dump_intent, load_generation, load_intent, same_entry
 from hopscout.stores.text.opensearch.cluster import Cluster, Json, MissingIndex
-from hopscout.stores.text.opensearch.indexes import Index, prepare
+from hopscout.stores.text.opensearch.indexes import Index, prepare, upgrade_mapping
 
 _REMEMBERED = 100_000
 
@@ -31,6 +31,21 @@ class Catalog:
             # No collection has the empty name. It is asked for so that the readiness probe reaches the server.
             found = await self._get(tenant, sorted(set(names)) or [""])
         return [self._read(document) for document in found]
+
+    async def all_generations(self) -> list[Generation]:
+        found = await self._all(self._entries, {"sort": ["name", "_seq_no"]})
+        return sorted(map(self._read, found), key=lambda generation: (generation.tenant, generation.name))
+
+    async def make_usable(self, generation: Generation) -> None:
+        """Puts an empty index in place of a lost one of chunks, and brings the mapping of the heads up to date."""
+        if await self.homes("heads", [generation]):
+            heads, chunks = (
+                self.index(kind, generation, self._dedicated[generation.id]) for kind in ("heads", "chunks")
+            )
+            await prepare(self._cluster, heads, self._settings, in_use=True)
+            await prepare(self._cluster, chunks, self._settings, in_use=False)
+            if generation.needs_upgrade:
+                await upgrade_mapping(self._cluster, heads)
 
     async def create(self, generation: Generation) -> Generation:
         dedicated = generation.tenant in self._settings.dedicated_tenants

@@ -71,26 +71,25 @@ class Cluster:
             raise self._server.refusal(502, "not JSON")
         return reply
 
-    async def search(self, indexes: Iterable[str], body: Json, **options: str) -> Json:
-        """The `hits` of a reply to which every shard gave its part."""
+    async def search(self, indexes: Iterable[str], body: Json, tenant: str = "", **options: str) -> Json:
+        """The `hits` and `aggregations` of a reply to which every shard gave its part."""
         header = {"index": sorted(indexes), "allow_partial_search_results": False, **options}
         request = _lines(header, {"track_total_hits": False, **body})
 
         async def attempt() -> Json:
-            reply = await self._searches.submit(request)
+            reply = await self._searches.submit(request, tenant)
             if "error" in reply:
                 raise _failure(self._server, reply["error"], reply.get("status"))
             _check_shards(self._server, reply)
-            hits: Json = reply["hits"]
-            return hits
+            return {**reply["hits"], "aggregations": reply.get("aggregations")}
 
         return await patiently(attempt)
 
-    async def pages(self, indexes: Iterable[str], body: Json, size: int) -> AsyncIterator[list[Json]]:
+    async def pages(self, indexes: Iterable[str], body: Json, size: int, tenant: str = "") -> AsyncIterator[list[Json]]:
         """Ever larger pages of hits. The body's sort must tell any two documents apart."""
         while True:
             size = min(size, _LARGEST_PAGE)
-            hits = (await self.search(indexes, {**body, "size": size}))["hits"]
+            hits = (await self.search(indexes, {**body, "size": size}, tenant))["hits"]
             yield hits
             if len(hits) < size:
                 return
@@ -174,5 +173,8 @@ def _failure(server: Server, error: object, status: object) -> HopscoutError:
     details = error if isinstance(error, dict) else {}
     kind = str((details.get("root_cause") or [details])[0].get("type", ""))
     if kind == "index_not_found_exception":
-        return MissingIndex(f"{server.name} has lost an index: restore all of them from a backup")
+        return MissingIndex(
+            f"{server.name} has lost an index. `hopscout repair` rebuilds that of the chunks; "
+            "for any other, restore all of them from a backup"
+        )
     return server.refusal(_STATUS_OF.get(kind) or (status if isinstance(status, int) else 503), kind)

@@ -5,12 +5,13 @@ from dataclasses import astuple, dataclass
 from typing import Any
 
 from hopscout.errors import StorageError
-from hopscout.filters import digest
+from hopscout.filters import Entries, digest, entries
 from hopscout.patterns import GRAM
 from hopscout.records import FORMAT_VERSION, Acl, Chunk, Head, Provenance
+from hopscout.scope import reader_terms
 from hopscout.settings.stores import TextSettings
 from hopscout.stores.folder import check_format
-from hopscout.stores.text.analysis import place, scope_fields, title_keys, words
+from hopscout.stores.text.analysis import grep_text, place, title_keys, words
 from hopscout.stores.text.catalog import parent_in_format_1
 from hopscout.stores.text.opensearch.cluster import Cluster, Json, MissingIndex
 from hopscout.text import titled
@@ -21,7 +22,7 @@ _SCOPE = dict.fromkeys(("generation", "readers", "terms", "ordered"), _KEYWORD)
 _FIELDS: dict[str, Json] = {
     "catalog": {"tenant": _KEYWORD, "name": _SORTED, "dedicated": {"type": "boolean"}},
     "intents": {"id": _SORTED, "began": {"type": "double"}},
-    "heads": {**_SCOPE, "doc_id": _SORTED, "version": _SORTED},
+    "heads": {**_SCOPE, "doc_id": _SORTED, "version": _SORTED, "chunks": {"type": "integer", "index": False}},
     "chunks": {
         **_SCOPE,
         "version": _KEYWORD,
@@ -64,10 +65,10 @@ async def prepare(cluster: Cluster, index: Index, settings: TextSettings, in_use
     try:
         await check()
     except MissingIndex:
-        if in_use:  # a new one would turn its collections' errors into empty results
+        if in_use:  # only a repair may put a new one in its place
             raise
         try:
-            await cluster.request("PUT", f"/{index.name}-v{FORMAT_VERSION}", _definition(index, settings), write=True)
+            await cluster.request("PUT", f"/{index.name}-v1", _definition(index, settings), write=True)
         except StorageError as error:
             try:
                 await check()  # another replica was first
@@ -75,12 +76,18 @@ async def prepare(cluster: Cluster, index: Index, settings: TextSettings, in_use
                 raise error from None
 
 
+async def upgrade_mapping(cluster: Cluster, index: Index) -> None:
+    """Adds the fields of the current format, which records need before they are written again."""
+    mapping = {"_meta": {"format_version": FORMAT_VERSION}, "properties": _FIELDS[index.kind]}
+    await cluster.request("PUT", f"/{index.name}/_mapping", mapping, write=True)
+
+
 def _definition(index: Index, settings: TextSettings) -> Json:
     return {
         "aliases": {index.name: {}},
         "settings": {
             "number_of_shards": settings.shards if index.kind in ("heads", "chunks") else 1,
-            "number_of_replicas": settings.replicas,
+            **({} if settings.replicas is None else {"number_of_replicas": settings.replicas}),
             # Spelled out, since an acknowledged write rests on them and a cluster may have other defaults.
             "translog.durability": "request",
             "replication.type": "DOCUMENT",
@@ -102,7 +109,8 @@ def head_id(generation_id: str, doc_id: str) -> str:
 
 def head_source(head: Head) -> Json:
     extras = {"locations": json.dumps(head.locations), "provenance": json.dumps(astuple(head.provenance))}
-    source = {**_shared(head), "spans": head.dump_layout(), **extras}
+    shared = _shared(head, reader_terms(head.acl), entries(head.metadata))
+    source = {**shared, "spans": head.dump_layout(), "chunks": len(head.spans), **extras}
     if head.provenance.parent is not None:
         source["terms"] = [*source["terms"], parent_term(head.provenance.parent)]
     return source
@@ -137,9 +145,10 @@ def tombstone_source(generation_id: str, doc_id: str, source_version: int) -> Js
     return {**head_source(empty), "version": None}
 
 
-def chunk_source(chunk: Chunk) -> Json:
+def chunk_source(chunk: Chunk, readers: list[str], metadata: Entries) -> Json:
     return {
-        **_shared(chunk),
+        **_shared(chunk, readers, metadata),
+        "tail": chunk.tail,
         "ordinal": chunk.ordinal,
         "start": chunk.start,
         "end": chunk.end,
@@ -148,20 +157,22 @@ def chunk_source(chunk: Chunk) -> Json:
         "place": f"{place(chunk)}\x01{chunk.version}",  # unique, so that paging skips nothing
         "names": title_keys(chunk),
         "words": " ".join(words(titled(chunk.heading, chunk.text))),
-        "grams": chunk.text.casefold(),
+        "grams": grep_text(chunk),
     }
 
 
 def read_chunk(source: Json) -> Chunk:
     own = {name: source[name] for name in ("ordinal", "start", "end", "text")}
     section, location = tuple(json.loads(source.get("section", "[]"))), json.loads(source.get("location", "{}"))
-    return Chunk(**_read_shared(source), **own, section=section, location=location)
+    return Chunk(**_read_shared(source), **own, section=section, location=location, tail=tuple(source.get("tail", ())))
 
 
-def _shared(record: Head | Chunk) -> Json:
+def _shared(record: Head | Chunk, readers: list[str], metadata: Entries) -> Json:
     plain = {name: getattr(record, name) for name in ("generation", "doc_id", "version", "title", "text")}
     # As strings: filtering a source would lose empty lists and the form of numbers.
-    return {**plain, "metadata": json.dumps(record.metadata), "acl": json.dumps(record.acl), **scope_fields(record)}
+    stored = {"metadata": json.dumps(record.metadata), "acl": json.dumps(record.acl)}
+    ordered = [field + order.hex() for field, orders in metadata.extremes.items() for order in orders]
+    return {**plain, **stored, "readers": readers, "terms": list(metadata.terms), "ordered": ordered}
 
 
 def _read_shared(source: Json) -> dict[str, Any]:

@@ -3,10 +3,12 @@
 import asyncio
 from collections.abc import Sequence
 from contextlib import suppress
+from functools import partial
 
+from hopscout.errors import IndexDamaged
 from hopscout.filters import entries
-from hopscout.records import Chunk, Generation, Head, Intent, Selection, Swap
-from hopscout.scope import Scope
+from hopscout.records import Chunk, ChunkCounts, Generation, Head, Intent, Selection, Swap
+from hopscout.scope import Scope, with_keywords
 from hopscout.settings.stores import TextSettings
 from hopscout.stores.batching import slices
 from hopscout.stores.text.catalog import dropped
@@ -24,8 +26,9 @@ from hopscout.stores.text.opensearch.indexes import (
 from hopscout.stores.text.opensearch.queries import any_of, within
 from hopscout.stores.text.opensearch.swaps import landed, stored_state, swap_action
 from hopscout.stores.text.reads import MOST_COUNTED, CheckedReads, Found, Grep, Leads, Reach
+from hopscout.stores.threads import read_in_thread
 
-_NO_HITS: Json = {"hits": [], "total": {"value": 0}}
+_NO_HITS: Json = {"hits": [], "total": {"value": 0}, "aggregations": {"chunks": {"value": 0}}}
 
 
 class OpenSearchTextStore(CheckedReads[Chunk]):
@@ -38,6 +41,9 @@ class OpenSearchTextStore(CheckedReads[Chunk]):
 
     async def generations(self, tenant: str, names: Sequence[str] | None = None) -> list[Generation]:
         return await self._catalog.generations(tenant, names)
+
+    async def all_generations(self) -> list[Generation]:
+        return await self._catalog.all_generations()
 
     async def create_generation(self, generation: Generation) -> Generation:
         return await self._catalog.create(generation)
@@ -76,7 +82,7 @@ class OpenSearchTextStore(CheckedReads[Chunk]):
         body = {"query": query, "sort": ["doc_id", "version"], "_source": {"excludes": ["text"]}}
         heads: list[Head] = []
         if limit and (indexes := await self._indexes("heads", scope)):
-            async for hits in self._cluster.pages(indexes, body, limit):
+            async for hits in self._cluster.pages(indexes, body, limit, scope.caller.tenant):
                 heads += [read_head(hit["_source"]) for hit in hits]
                 if len(heads) >= limit:
                     break
@@ -84,11 +90,11 @@ class OpenSearchTextStore(CheckedReads[Chunk]):
 
     async def children(self, generation: Generation, doc_ids: Sequence[str]) -> list[Head]:
         scope, parents, heads = Scope.for_writer(generation), set(doc_ids), list[Head]()
-        terms = [*map(parent_term, parents), *(entry.term for entry in entries({"attachment_of": list(parents)}))]
+        terms = [*map(parent_term, parents), *entries({"attachment_of": list(parents)}).terms]  # format 1's
         query = within(Reach(scope), any_of("terms", terms))
         body = {"query": query, "sort": ["doc_id", "version"], "_source": {"excludes": ["text"]}}
         if parents and (indexes := await self._indexes("heads", scope)):
-            async for hits in self._cluster.pages(indexes, body, 64):
+            async for hits in self._cluster.pages(indexes, body, 64, generation.tenant):
                 heads += [read_head(hit["_source"]) for hit in hits]
         return [head for head in heads if head.provenance.parent in parents]
 
@@ -109,9 +115,25 @@ class OpenSearchTextStore(CheckedReads[Chunk]):
         hits = await self._search("heads", scope, {"query": within(Reach(scope)), "size": 0, "track_total_hits": True})
         return int(hits["total"]["value"])
 
+    async def count_chunks(self, generation: Generation) -> ChunkCounts:
+        scope = Scope.for_writer(generation)
+        every = {"query": within(Reach(scope)), "size": 0}
+        heads = await self._search("heads", scope, {**every, "aggs": {"chunks": {"sum": {"field": "chunks"}}}})
+        try:
+            chunks = await self._search("chunks", scope, {**every, "track_total_hits": True})
+        except MissingIndex as error:
+            raise IndexDamaged(str(error)) from None
+        return ChunkCounts(int(heads["aggregations"]["chunks"]["value"]), chunks["total"]["value"])
+
+    async def reset_if_unusable(self, generation: Generation) -> None:
+        await self._catalog.make_usable(generation)
+
     async def put_chunks(self, generation: Generation, chunks: Sequence[Chunk]) -> None:
         index = await self._home("chunks", generation)
-        actions = ([{"index": {"_index": index, "_id": chunk.id}}, chunk_source(chunk)] for chunk in chunks)
+        actions = (
+            [{"index": {"_index": index, "_id": chunk.id}}, chunk_source(chunk, readers, metadata)]
+            for chunk, readers, metadata in with_keywords(chunks)
+        )
         await self._cluster.bulk(actions, refresh=True)
 
     async def swap_heads(self, generation: Generation, swaps: Sequence[Swap]) -> list[bool]:
@@ -161,9 +183,9 @@ class OpenSearchTextStore(CheckedReads[Chunk]):
         body = {"query": within(reach, queries.literals_query(grep.needs, queries.room(reach))), "sort": ["place"]}
         rows: list[Chunk] = []
         if indexes := await self._indexes("chunks", reach.scope):
-            async for hits in self._cluster.pages(indexes, body, 2 * most + 64):
+            async for hits in self._cluster.pages(indexes, body, 2 * most + 64, reach.scope.caller.tenant):
                 candidates = (read_chunk(hit["_source"]) for hit in hits)
-                found = await asyncio.to_thread(grep.confirm, candidates, most - len(rows))
+                found = await read_in_thread(reach.scope, partial(grep.confirm, candidates, most - len(rows)))
                 rows += found.rows
                 if found.out_of_time or len(rows) == most:
                     return Found(rows, out_of_time=found.out_of_time)
@@ -189,13 +211,19 @@ class OpenSearchTextStore(CheckedReads[Chunk]):
         return await self._find(reach, query, most, {"sort": ["_score", "place"]}, search_type="dfs_query_then_fetch")
 
     async def _find(self, reach: Reach, query: Json | None, most: int, extras: Json, **options: str) -> Found[Chunk]:
-        body = {"query": within(reach, query), "size": min(most, MOST_HITS), **extras}
+        body = {
+            "query": within(reach, query),
+            "size": min(most, MOST_HITS),
+            "_source": {"excludes": ["tail"]},
+            **extras,
+        }
         hits = await self._search("chunks", reach.scope, body, **options)
         return Found([read_chunk(hit["_source"]) for hit in hits["hits"]], hits.get("total", {}).get("value", 0))
 
     async def _search(self, kind: str, scope: Scope, body: Json, **options: str) -> Json:
-        indexes = await self._indexes(kind, scope)
-        return await self._cluster.search(indexes, body, **options) if indexes else _NO_HITS  # none would mean all
+        if not (indexes := await self._indexes(kind, scope)):
+            return _NO_HITS  # to OpenSearch, no index means all
+        return await self._cluster.search(indexes, body, scope.caller.tenant, **options)
 
     async def _indexes(self, kind: str, scope: Scope) -> set[str]:
         return set((await self._catalog.homes(kind, scope.generations)).values())

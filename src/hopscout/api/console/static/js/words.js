@@ -17,7 +17,8 @@ const DEGRADATIONS = {
   policy_unparseable: "The policy's model wrote a reply that could not be read.",
   policy_fallback: "The built-in planner, scout, took over.",
   answer_unavailable: "No answer could be written.",
-  grep_incomplete: "A pattern scan ran out of time.",
+  grep_incomplete: "A pattern scan could not cover all of the text.",
+  index_incomplete: "An index lacks part of this collection, so passages may be missing. An admin can repair it.",
   sources_changed: "A document changed during the search, and what came from it was dropped.",
 };
 
