@@ -19,8 +19,16 @@ LARGEST_PAGE = 1000
 Priority = Literal["interactive", "batch"]
 
 
+class Message(Strict):
+    role: Literal["system", "user", "assistant"]
+    content: Text
+
+
 class SearchRequest(Strict):
     query: Text
+    history: list[Message] = Field(
+        default=[], description="The conversation so far, so that a follow-up question can be understood."
+    )
     effort: Effort = Effort.STANDARD
     top_k: int | None = Field(default=None, ge=1, description="Without it, only the evidence is returned.")
     filter: dict[str, Any] | None = None

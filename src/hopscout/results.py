@@ -16,6 +16,7 @@ class Effort(StrEnum):
     FAST = "fast"
     STANDARD = "standard"
     THOROUGH = "thorough"
+    PLAIN = "plain"  # the yardstick: keyword and dense hits, all reranked in full
 
 
 class StopReason(StrEnum):
@@ -62,6 +63,9 @@ class Source(BaseModel):
     evidence: bool = Field(description="False for a source that only fills the list up to top_k.")
     justification: str
     metadata: dict[str, Any]
+    duplicates: list[str] = Field(
+        default=[], description="The ids of other documents that the search met, and that hold the same passage."
+    )
 
     @classmethod
     def of(cls, chunk: Chunk, collection: str, score: float, evidence: bool, justification: str) -> "Source":
@@ -137,7 +141,8 @@ class Timings(BaseModel):
 
 class SearchResult(BaseModel):
     sources: list[Source]
-    policy: str = Field(description='The policy that chose the sources; "none" for effort fast.')
+    confidence: float = Field(default=0, description="From 0 to 1: how likely the sources are to answer the question.")
+    policy: str = Field(description='The policy that chose the sources; "none" for the efforts fast and plain.')
     stop_reason: StopReason
     degraded: list[Degradation]
     num_queries: int = Field(description="How many searches and greps ran.")

@@ -13,9 +13,10 @@ from hopscout.agent.ranking import Ranked, rank_after_fallback, rank_rollout, ra
 from hopscout.calls import SearchCorpus
 from hopscout.errors import PolicyTooSlow, PolicyUnparseable
 from hopscout.protocols import Policy
+from hopscout.records import Selection
 from hopscout.requests import SearchRequest
 from hopscout.results import Degradation, Effort, StopReason, TrajectoryTurn
-from hopscout.rollout import Budget, Task
+from hopscout.rollout import Budget, Hit, Task
 from hopscout.settings import Settings
 from hopscout.tools.concurrency import together
 from hopscout.tools.retriever import Retriever
@@ -25,6 +26,7 @@ logger = logging.getLogger(__name__)
 
 NO_POLICY = "none"
 THOROUGH_ROLLOUTS = 4
+PLAIN_EVIDENCE = 5
 _FALLBACK_RESERVE_S = 5  # of the deadline, or a third of a short one
 
 
@@ -50,6 +52,8 @@ class Efforts:
         deadline = asyncio.get_running_loop().time() + timeout_s
         if request.effort is Effort.FAST:
             return await _single_pass(request.query, retriever, deadline)
+        if request.effort is Effort.PLAIN:
+            return await _plain_pass(request.query, retriever, deadline)
 
         bounds = Bounds(self.settings.limits, request.max_steps or self.settings.limits.turns, deadline)
         if self.policy.name != self.fallback.name:
@@ -119,3 +123,15 @@ async def _single_pass(query: str, retriever: Retriever, deadline: float) -> Fin
         retriever.monitor.degrade(Degradation.DEADLINE)
         return Findings(NO_POLICY, [], StopReason.DEADLINE)
     return Findings(NO_POLICY, rank_single_pass(offer.hits))
+
+
+async def _plain_pass(query: str, retriever: Retriever, deadline: float) -> Findings:
+    retriever.monitor.queries += 1
+    try:
+        async with asyncio.timeout_at(deadline):
+            hits = await retriever.rerank(query, list(map(Hit, await retriever.hybrid(query, Selection()))))
+    except TimeoutError:
+        retriever.monitor.degrade(Degradation.DEADLINE)
+        return Findings(NO_POLICY, [], StopReason.DEADLINE)
+    why = "Found by keyword or meaning."
+    return Findings(NO_POLICY, [Ranked(h.chunk, h.relevance, at < PLAIN_EVIDENCE, why) for at, h in enumerate(hits)])

@@ -83,7 +83,7 @@ class Orchestrator:
         settings, monitor = self._settings, Monitor(emit)
         emit(
             StartEvent(
-                policy=NO_POLICY if request.effort is Effort.FAST else self._efforts.policy.name,
+                policy=NO_POLICY if request.effort in (Effort.FAST, Effort.PLAIN) else self._efforts.policy.name,
                 effort=request.effort,
                 collections=[generation.name for generation in scope.generations],
                 context_window=request.context_window or settings.search.context_window,

@@ -5,11 +5,11 @@ import re
 from collections.abc import Iterator, Sequence
 from itertools import islice
 
+from hopscout.analysis import words
 from hopscout.documents import Document
 from hopscout.evaluation.dataset import holds
 from hopscout.evaluation.metrics import ranking
 from hopscout.results import Source
-from hopscout.stores.text.analysis import words
 from hopscout.synthesis.shelf import Shelf
 from hopscout.synthesis.tasks import Draft, Quote, Reason, Rejected, Task
 from hopscout.synthesis.terms import Term, terms_in

@@ -8,13 +8,13 @@ from typing import Any
 
 from filelock import FileLock, Timeout
 
+from hopscout.analysis import words
 from hopscout.errors import InvalidInput, StorageError
 from hopscout.evaluation.dataset import SYNTHESIS_RECORD
 from hopscout.jobs.batch.journal import Append, Journal
 from hopscout.jobs.batch.output import differences
 from hopscout.jobs.batch.rows import as_line
 from hopscout.jobs.places import Place
-from hopscout.stores.text.analysis import words
 from hopscout.synthesis.pipeline import Harvest
 from hopscout.synthesis.tasks import Reason, Rejection, Task
 

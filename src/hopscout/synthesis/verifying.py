@@ -2,9 +2,9 @@
 
 import re
 
+from hopscout.analysis import words
 from hopscout.documents import Document
 from hopscout.evaluation.dataset import holds
-from hopscout.stores.text.analysis import words
 from hopscout.synthesis.tasks import Quote, Reason, Rejected, Task
 from hopscout.text import shorten, titled
 

@@ -5,6 +5,7 @@ from collections.abc import AsyncIterator, Iterator, Mapping
 from typing import Any
 from urllib.parse import quote
 
+from hopscout.analysis import searchable
 from hopscout.errors import UnsupportedFilter
 from hopscout.filters import Value, instant
 from hopscout.protocols import Vector
@@ -25,7 +26,6 @@ from hopscout.stores.attached.index import (
     Test,
     Where,
 )
-from hopscout.stores.text.analysis import searchable
 from hopscout.stores.text.opensearch.cluster import MOST_HITS, Cluster, Json, MissingIndex
 from hopscout.stores.text.reads import OTHER_LEADS_SHARE, Leads
 

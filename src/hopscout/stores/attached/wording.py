@@ -10,12 +10,13 @@ from dataclasses import dataclass
 
 from cachetools import TTLCache
 
+from hopscout.analysis import words
 from hopscout.records import Chunk
 from hopscout.scope import Scope
 from hopscout.settings.attached import AttachmentSettings
 from hopscout.stores.attached.index import Among, AnyOf, Holds, Index, Row, Test, Where
 from hopscout.stores.attached.mapping import ForeignChunk, Mapping, named
-from hopscout.stores.text.analysis import name_key, title_keys, words
+from hopscout.stores.text.analysis import name_key, title_keys
 from hopscout.stores.text.reads import MOST_COUNTED, OTHER_LEADS_SHARE, Leads
 from hopscout.text import titled
 

@@ -10,22 +10,13 @@ from typing import Any
 import tantivy
 from tantivy import Occur, Query, TextAnalyzerBuilder, Tokenizer
 
+from hopscout.analysis import WORDS, searchable, unspaced_pairs, words
 from hopscout.filters import Compare, Condition, Entries, Group, HasTerm, Not
 from hopscout.patterns import GRAM, Needs
 from hopscout.records import Chunk
 from hopscout.scope import with_keywords
 from hopscout.stores.failures import as_storage_error, opening
-from hopscout.stores.text.analysis import (
-    WORDS,
-    grams,
-    grep_text,
-    name_key,
-    place,
-    searchable,
-    title_keys,
-    unspaced_pairs,
-    words,
-)
+from hopscout.stores.text.analysis import grams, grep_text, name_key, place, title_keys
 from hopscout.stores.text.reads import OTHER_LEADS_SHARE, Leads, Reach
 from hopscout.stores.threads import stop_if_cancelled
 from hopscout.text import titled

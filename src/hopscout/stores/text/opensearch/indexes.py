@@ -4,6 +4,7 @@ import json
 from dataclasses import astuple, dataclass
 from typing import Any
 
+from hopscout.analysis import words
 from hopscout.errors import StorageError
 from hopscout.filters import Entries, digest, entries
 from hopscout.patterns import GRAM
@@ -11,7 +12,7 @@ from hopscout.records import FORMAT_VERSION, Acl, Chunk, Head, Provenance
 from hopscout.scope import reader_terms
 from hopscout.settings.stores import TextSettings
 from hopscout.stores.folder import check_format
-from hopscout.stores.text.analysis import grep_text, place, title_keys, words
+from hopscout.stores.text.analysis import grep_text, place, title_keys
 from hopscout.stores.text.catalog import parent_in_format_1
 from hopscout.stores.text.opensearch.cluster import Cluster, Json, MissingIndex
 from hopscout.text import titled
