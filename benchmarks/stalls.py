@@ -270,7 +270,7 @@ def main() -> None:
     parser.add_argument("--rows", nargs="+", choices=list(rows(0)), default=list(rows(0)))
     parser.add_argument("--seconds", type=float, default=30, help="for each row, and for the quiet figures")
     parser.add_argument("--rate", type=float, default=1.5, help="the other tenant's searches a second, and its writes")
-    parser.add_argument("--memory-cap-mb", type=int, default=4000)
+    parser.add_argument("--memory-cap-mb", type=int, default=5500)
     options = parser.parse_args()
 
     options.folder.mkdir(parents=True, exist_ok=True)

@@ -41,7 +41,7 @@ async def test_a_grep_that_runs_out_of_time_says_so(core):
     policy = ScriptedPolicy([[GrepCorpus(pattern=r"\d{9}")]])
     result = await core.search(None, service=core.service(policy, settings={"search": {"grep_budget_s": 1e-9}}))
     assert result.degraded == ["grep_incomplete"]
-    assert "ran out of time" in result.trajectory[0].steps[0].note
+    assert "did not cover" in result.trajectory[0].steps[0].note
 
 
 async def test_a_long_document_is_read_as_its_best_parts_in_order(core):
@@ -114,3 +114,13 @@ async def test_an_id_that_was_never_shown_is_dropped(core):
         return Finish(tuple(Choice(id, "why", 1.0) for id in (unseen, "invented", visible_hits(view)[0].chunk.id)))
 
     assert [source.doc_id for source in (await core.search(ScriptedPolicy(script))).sources] == ["ferry-08"]
+
+
+async def test_a_filter_of_many_ranges_is_resolved_by_the_text_store(core):
+    await core.add([{"id": f"d{n}", "text": f"Tide table {n}.", "metadata": {"n": n}} for n in range(40)])
+    ranges = {"$or": [{"n": {"$gte": n, "$lt": n + 1}} for n in range(0, 40, 4)]}
+    filters, nearest = [], core.vectors.nearest
+    core.vectors.nearest = lambda scope, *rest: filters.append(scope.filter) or nearest(scope, *rest)
+    result = await core.search(ScriptedPolicy([[SearchCorpus(query="unheard")]]), filter=ranges)
+    assert {source.doc_id for source in result.sources} == {f"d{n}" for n in range(0, 40, 4)}
+    assert (filters, result.degraded) == ([None], [])

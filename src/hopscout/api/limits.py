@@ -98,9 +98,6 @@ class BodyLimit:
             else:
                 async with service_of(Request(scope)).visit.slot(Work.PARSING):
                     parsed = await asyncio.to_thread(parse_json, body, values)
-        except asyncio.CancelledError:
-            values.limit = 0  # stops the thread at its next value
-            raise
         except ValueError as error:
             if scope["path"].startswith("/mcp"):  # which answers with JSON-RPC's own error
                 return

@@ -1,15 +1,11 @@
-"""Parses a JSON body under a limit on how many values it holds, without holding up other threads."""
+"""Parses a JSON body under a limit on how many values it holds."""
 
 import json
-from collections.abc import Callable
 from dataclasses import dataclass
-from json import decoder, scanner
 from typing import Any
 
 from hopscout.errors import BodyTooLarge, InvalidInput
 from hopscout.settings import Limits
-
-_Scan = Callable[[str, int], tuple[Any, int]]
 
 
 @dataclass
@@ -30,32 +26,15 @@ class Quota:
             raise BodyTooLarge(f"The request has too many {unit}; limits.{self.setting} is {self.limit:,}")
 
 
-class _CountingDecoder(json.JSONDecoder):
-    """Python's own scanner, where the C one could not be stopped and would keep the interpreter's lock to the end."""
-
-    def __init__(self, values: Quota) -> None:
-        super().__init__(object_pairs_hook=lambda pairs: {key: value for key, value in pairs})  # noqa: C416
-
-        def counted(scan: _Scan) -> _Scan:
-            def scan_one(text: str, at: int) -> tuple[Any, int]:
-                values.spend(1, "values")
-                return scan(text, at)
-
-            return scan_one
-
-        def parse_array(start: tuple[str, int], scan: _Scan) -> Any:
-            return decoder.JSONArray(start, counted(scan))  # type: ignore[attr-defined]
-
-        def parse_object(start: tuple[str, int], strict: bool, scan: _Scan, *hooks: Any) -> Any:
-            return decoder.JSONObject(start, strict, counted(scan), *hooks)  # type: ignore[attr-defined]
-
-        self.parse_array, self.parse_object = parse_array, parse_object
-        self.scan_once = scanner.py_make_scanner(self)  # type: ignore[attr-defined]
-
-
 def parse_json(content: bytes, values: Quota) -> Any:
-    """Raises ValueError if the content is not JSON."""
+    """Raises ValueError if the content is not JSON. It counts first, since the parser cannot be stopped."""
+    text = content.decode(json.detect_encoding(content), "surrogatepass")
+    unescaped = text.replace("\\\\", "").replace('\\"', "")
+    if (strings := unescaped.count('"') // 2) > 2 * values.limit:  # a value has at most one key
+        values.spend(strings, "values")
+    bare = "s".join(unescaped.split('"')[::2])
+    values.spend(sum(map(bare.count, ",[{")) - bare.count("[]") - bare.count("{}"), "values")
     try:
-        return json.loads(content, cls=_CountingDecoder, values=values)
+        return json.loads(text)
     except RecursionError:
         raise InvalidInput("The JSON nests too deeply") from None

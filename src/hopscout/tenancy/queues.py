@@ -40,7 +40,7 @@ def create_queues(settings: Settings, observer: Observer) -> dict[Work, FairQueu
         Work.SEARCH: queue("orchestrator", searches, 3 / 4, waiting),
         Work.LOOKUP: queue("bm25", lookups, 1 / 16),  # each may keep a core busy
         Work.WRITE: queue("writer", stages.writer.max_ongoing_requests * stages.writer.autoscaling.max_replicas, 1 / 4),
-        Work.BULK: queue("writer", chosen.bulk, 1 / 2),
+        Work.BULK: queue("writer", chosen.bulk, 1 / 4),
         Work.UPLOAD: queue("gateway", chosen.uploads, 1 / 2),
     }
 

@@ -9,9 +9,10 @@ from functools import cached_property
 from typing import Any, TypeVar
 
 from hopscout.errors import HopscoutError, IndexDamaged, Unavailable
+from hopscout.filters import Compare, leaves
 from hopscout.integrity import IndexChecker
 from hopscout.protocols import Reranker, TextStore, VectorSearch
-from hopscout.records import Chunk, Head, Matches, Selection
+from hopscout.records import Chunk, Head, Matches, Selection, chunk_id
 from hopscout.results import Degradation
 from hopscout.rollout import Hit
 from hopscout.scope import Scope
@@ -24,6 +25,9 @@ from hopscout.tools.scores import Pair, ScoreCache
 
 logger = logging.getLogger(__name__)
 Result = TypeVar("Result")
+
+_FEW_RANGES = 8
+_FEW_CHUNKS = 2000
 
 
 @dataclass(frozen=True)
@@ -145,13 +149,28 @@ class Retriever:
     async def _nearest(self, query: str, limit: int, selection: Selection) -> list[str]:
         if Degradation.DENSE_UNAVAILABLE in self.monitor.degraded:
             return []  # a search waits for a stage that is down only once
+        scope = self.scope
+        if (passing := await self.once("passing", self._passing_many_ranges)) is not None:
+            only = passing if selection.only is None else passing & selection.only
+            scope, selection = replace(scope, filter=None), replace(selection, only=only)
         try:
             with self.monitor.timing("dense"):
-                return await self._backends.vectors.search(self.scope, query, limit, selection)
+                return await self._backends.vectors.search(scope, query, limit, selection)
         except (Unavailable, IndexDamaged) as error:
             logger.warning("Searching by keyword alone: %s", error)
             self.monitor.degrade(Degradation.DENSE_UNAVAILABLE)
             return []
+
+    async def _passing_many_ranges(self) -> frozenset[str] | None:
+        """The chunks in scope, if the filter has many ranges and few pass. A vector store would test every point."""
+        ranges = sum(isinstance(leaf, Compare) for leaf in leaves(self.scope.filter))
+        if ranges <= _FEW_RANGES or any(generation.is_attached for generation in self.scope.generations):
+            return None
+        with self.monitor.timing("bm25"):
+            heads = await self._backends.text.list_heads(self.scope, None, _FEW_CHUNKS + 1)
+        if sum(len(head.spans) or 1 for head in heads) > _FEW_CHUNKS:
+            return None
+        return frozenset(chunk_id(head.version, ordinal) for head in heads for ordinal in range(len(head.spans)))
 
     async def _score(self, pairs: list[Pair]) -> dict[Pair, float] | None:
         cache, tenant = self._backends.scores, self.scope.caller.tenant

@@ -24,6 +24,7 @@ from hopscout.text import titled
 _WRITER_HEAP_BYTES = 64_000_000
 _TIE_ROOMS = (64, 4096)  # past these, the index's own order breaks a tie
 _SCORE_DIGITS = 4  # the order of a float sum varies with the index's segments
+_LIST = "list:"  # before a field, as a term of the chunks that have several values in it
 _GRAMS = TextAnalyzerBuilder(Tokenizer.ngram(GRAM, GRAM)).build()
 
 
@@ -157,20 +158,29 @@ class ChunkIndex:
         match condition:
             case HasTerm(terms):
                 return _any_of("terms", terms)
-            case Compare(field, operator, bound):
-                # Only the parser makes ranges over text. All that it is given here is hexadecimal.
-                edge = _sort_key(bound)
-                ranges = {
-                    "gt": f"{{{edge} TO *]",
-                    "gte": f"[{edge} TO *]",
-                    "lt": f"[* TO {edge}}}",
-                    "lte": f"[* TO {edge}]",
-                }
-                return self._index.parse_query(f"ordered.{field}:{ranges[operator]}")
+            case Compare(field):
+                return self._range(field, [condition])
             case Not(inner):
                 return Query.boolean_query([(Occur.Must, Query.all_query()), (Occur.MustNot, self._condition(inner))])
+            case Group((Compare(field) as first, Compare() as second), True) if self._is_interval(first, second):
+                return self._range(field, [first, second])
             case Group(conditions, needs_all):
                 return _combine(map(self._condition, conditions), needs_all)
+
+    def _is_interval(self, first: Compare, second: Compare) -> bool:
+        """One scan then does for both. In a list, though, a different element may pass each bound."""
+        return (
+            first.field == second.field
+            and first.operator[0] != second.operator[0]
+            and not self._index.searcher().doc_freq("terms", _LIST + first.field)
+        )
+
+    def _range(self, field: str, bounds: Sequence[Compare]) -> Query:
+        """Only the parser makes ranges over text. All that it is given here is hexadecimal."""
+        edges = {bound.operator: _sort_key(bound.bound) for bound in bounds}
+        low = "{" + edges["gt"] if "gt" in edges else "[" + edges.get("gte", "*")
+        high = edges["lt"] + "}" if "lt" in edges else edges.get("lte", "*") + "]"
+        return self._index.parse_query(f"ordered.{field}:{low} TO {high}")
 
     def _commit(self, change: Callable[[tantivy.IndexWriter], object]) -> None:
         with self.write_lock, as_storage_error(self._folder):
@@ -235,7 +245,7 @@ def _document(chunk: Chunk, readers: list[str], metadata: Entries) -> tantivy.Do
         "document": [] if chunk.ordinal else [_sort_key(chunk.doc_id.encode())],
         "names": title_keys(chunk),
         "readers": readers,
-        "terms": metadata.terms,
+        "terms": [*metadata.terms, *(_LIST + field for field, orders in metadata.extremes.items() if len(orders) > 1)],
         "words": [searchable(titled(chunk.heading, chunk.text))],
         "grams": [grep_text(chunk)],
     }

@@ -1,7 +1,7 @@
 """The embedded vector store: one Qdrant Edge shard for each embedder, searched exactly.
 
 Edge holds the GIL for the length of a call, and a call cannot be interrupted. So work that a caller can make large
-is cut into short calls, between which other tenants get their turn and a cancellation takes effect.
+is cut into short calls, between which it rests if other tenants are at work, and a cancellation takes effect.
 """
 
 import asyncio
@@ -16,6 +16,7 @@ from typing import Any, TypeVar
 from weakref import WeakValueDictionary
 
 import qdrant_edge as edge
+from cachetools import TTLCache
 
 from hopscout.errors import IndexDamaged
 from hopscout.filters import Compare, Condition, Group, HasTerm, digest, leaves
@@ -29,13 +30,15 @@ from hopscout.stores.vectors.shard import Shard
 Result = TypeVar("Result")
 
 _CALL_S = 0.01  # what a step of a costly search aims at
+_REST_PER_STEP = 3  # times as long as the step took, while other tenants are at work
+_AT_WORK_FOR_S = 10  # after a tenant's last call
 _CHEAP_CONDITIONS = 8  # indexed ones, which one call can test on every point
 _FIRST_CANDIDATES = 1024
+_FIRST_STEP = 8
 _POINTS_A_PAGE = 1024
 _POINTS_A_READ = 256
 _KEYWORDS_AN_UPDATE = 4096
 _KEYWORDS_A_POINT = 64  # what its vector and its own fields weigh
-_NOTHING_TIMED: tuple[list[Any], float] = [], _CALL_S
 
 
 class EdgeVectorStore:
@@ -45,6 +48,7 @@ class EdgeVectorStore:
         self._shards: dict[EmbedderSpec, Shard] = {}
         self._thread = ThreadPoolExecutor(1, "hopscout-edge")  # first come, first served
         self._turns: WeakValueDictionary[tuple[asyncio.AbstractEventLoop, str], asyncio.Lock] = WeakValueDictionary()
+        self._at_work: TTLCache[str, bool] = TTLCache(2, _AT_WORK_FOR_S)
 
     def close(self) -> None:
         self._thread.shutdown()
@@ -101,8 +105,9 @@ class EdgeVectorStore:
                 shard.update(edge.UpdateOperation.upsert_points(batch))
             return bool(batch)
 
-        while await self._run(generation, upsert_next):
-            pass
+        has_more = await self._run(generation, upsert_next)  # the first step needs no rest, so most writes take none
+        while has_more:
+            has_more, _ = await self._step(generation, upsert_next)
         await self._run(generation, Shard.flush)
 
     async def remove_versions(self, generation: Generation, versions: Sequence[str]) -> None:
@@ -125,7 +130,7 @@ class EdgeVectorStore:
         wide = self._filters.scope(replace(scope, filter=_cheap_part(scope.filter)), selection)
         exact = await asyncio.to_thread(self._filters.scope, scope, selection)
         found: list[Any] = []
-        step = 8
+        step = _FIRST_STEP
 
         async def test(ids: Sequence[Any]) -> int:
             """Tests as many as fit one short call, and says how many."""
@@ -137,9 +142,9 @@ class EdgeVectorStore:
                 filter=edge.Filter(must=[edge.HasIdCondition(set(some)), exact]),
                 with_payload=RANK_FIELDS,
             )
-            points, took_s = await self._read(scope.generations[0], partial(_timed_query, request), _NOTHING_TIMED)
+            points, took_s = await self._step(scope.generations[0], _reader(lambda shard: shard.query(request), []))
             found.extend(points)
-            step = max(8, min(_POINTS_A_PAGE, int(len(some) * min(4, _CALL_S / took_s))))
+            step = _next_size(len(some), took_s)
             return len(some)
 
         nearest = await self._query(scope, vector, _FIRST_CANDIDATES, wide, False)
@@ -158,11 +163,12 @@ class EdgeVectorStore:
         return found
 
     async def _delete(self, generation: Generation, doomed: edge.Filter) -> None:
+        step = _FIRST_STEP
         async for ids in self._pages(generation, doomed):
-            for some in slices(ids, _POINTS_A_READ):
-                await self._run(
-                    generation, partial(Shard.update, operation=edge.UpdateOperation.delete_points(list(some)))
-                )
+            while some := ids[:step]:
+                del ids[:step]
+                delete = partial(Shard.update, operation=edge.UpdateOperation.delete_points(some))
+                step = _next_size(len(some), (await self._step(generation, delete))[1])
         await self._run(generation, Shard.flush)
 
     async def _pages(self, generation: Generation, wanted: edge.Filter) -> AsyncGenerator[list[Any]]:
@@ -185,17 +191,23 @@ class EdgeVectorStore:
     async def _read(
         self, generation: Generation, read: Callable[[edge.EdgeShard], Result], if_absent: Result
     ) -> Result:
-        def call(shard: Shard) -> Result:
-            if not shard.exists():
-                return if_absent
-            with shard.reading() as opened:
-                return read(opened)
+        return await self._run(generation, _reader(read, if_absent))
 
-        return await self._run(generation, call)
+    async def _step(self, generation: Generation, call: Callable[[Shard], Result]) -> tuple[Result, float]:
+        """One call of many, and the time that it took."""
+
+        def timed(shard: Shard) -> tuple[Result, float]:
+            began = time.perf_counter()
+            return call(shard), time.perf_counter() - began
+
+        result, took_s = await self._run(generation, timed)
+        if any(tenant != generation.tenant for tenant in self._at_work):
+            await asyncio.sleep(_REST_PER_STEP * took_s)
+        return result, took_s
 
     async def _run(self, generation: Generation, call: Callable[[Shard], Result]) -> Result:
         """A tenant has one call in the thread's queue at a time, so tenants take turns."""
-        spec = generation.embedder
+        spec, self._at_work[generation.tenant] = generation.embedder, True
         shard = self._shards.setdefault(spec, Shard(self._folder / digest(spec.model, spec.revision), spec.dimension))
         async with self._turns.setdefault((asyncio.get_running_loop(), generation.tenant), asyncio.Lock()):
             return await asyncio.wrap_future(self._thread.submit(call, shard))
@@ -214,9 +226,19 @@ def _cheap_part(condition: Condition | None) -> Condition | None:
     return Group(terms, needs_all=True) if terms else None
 
 
-def _timed_query(request: edge.QueryRequest, shard: edge.EdgeShard) -> tuple[list[Any], float]:
-    began = time.perf_counter()
-    return shard.query(request), time.perf_counter() - began
+def _reader(read: Callable[[edge.EdgeShard], Result], if_absent: Result) -> Callable[[Shard], Result]:
+    def call(shard: Shard) -> Result:
+        if not shard.exists():
+            return if_absent
+        with shard.reading() as opened:
+            return read(opened)
+
+    return call
+
+
+def _next_size(size: int, took_s: float) -> int:
+    """How many points the next step may take."""
+    return max(_FIRST_STEP, min(_POINTS_A_PAGE, int(size * min(4, _CALL_S / took_s))))
 
 
 def _weight(payload: dict[str, Any]) -> int:
