@@ -234,7 +234,10 @@ def check_id_spelling(doc_id: str) -> None:
         raise InvalidInput(f"A document id {error}") from None
 
 
+def metadata_size(metadata: Mapping[str, Any] | None) -> int:
+    return len(json.dumps(metadata, ensure_ascii=False, separators=(",", ":")).encode())
+
+
 def check_metadata(metadata: Mapping[str, Any] | None, limits: Limits) -> None:
-    size = len(json.dumps(metadata, ensure_ascii=False, separators=(",", ":")).encode())
-    if size > limits.metadata_bytes:
+    if (size := metadata_size(metadata)) > limits.metadata_bytes:
         raise LimitExceeded(f"The metadata takes {size:,} bytes; limits.metadata_bytes is {limits.metadata_bytes:,}")

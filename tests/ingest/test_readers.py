@@ -181,9 +181,9 @@ async def test_a_document_too_large_to_send_fails_alone(tmp_path):
         ("Tides\n=====\nText", "Tides"),
         ('---\ntitle: "Declared"\n---\n# Heading\n', "Declared"),
         ("---\nauthor: Ann\n---\n\n# Heading\n", "Heading"),
-        ("Text\n```\n# a comment\n```\n", None),
-        (" " * 200_000 + "Text", None),
-        ("# a" + " " * 200_000 + "b", None),
+        ("Text\n```\n# a comment\n```\n", "a"),
+        (" " * 200_000 + "Text", "a"),
+        ("# a" + " " * 200_000 + "b", "a"),
     ],
     ids=range(8),
 )
@@ -191,7 +191,10 @@ async def test_markdown_gives_its_title_and_keeps_its_text(tmp_path, text, title
     (tmp_path / "a.md").write_text(text)
     began = time.process_time()
     stored, _ = await ingest(tmp_path)
-    assert (stored["a.md"].title, stored["a.md"].text) == (title, text)
+    assert (stored["a.md"].title, stored["a.md"].text) == (
+        title,
+        text.rpartition("---\n")[2].lstrip("\n") if "---" in text else text,
+    )
     assert time.process_time() - began < 5
 
 

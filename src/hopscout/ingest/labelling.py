@@ -9,6 +9,12 @@ from hopscout.ingest.manifest import Labels
 from hopscout.ingest.readers import Reading
 from hopscout.ingest.tables.acl_columns import ACL_COLUMNS, acl_in_cell, is_empty, unclear_column
 
+# Whoever can edit a file must not be able to overrule its labels, so front matter never gives an ACL.
+_ACL_IN_FRONT_MATTER = (
+    "The front matter's key {!r} seems to say who may read, but front matter gives no ACL. Give the file principals, "
+    "in a manifest or with --acl. If the key is only metadata, ingest with --metadata-column"
+)
+
 
 def label(reading: Reading, labels: Labels, doubt: str | None = None, only_metadata: Collection[str] = ()) -> Reading:
     """What a record says of itself comes first. `doubt` is why the labels cannot be trusted for the rest."""
@@ -23,6 +29,10 @@ def label(reading: Reading, labels: Labels, doubt: str | None = None, only_metad
                 unlabelled = f"Its {column} field is empty. Fill it, or give a default with --acl"
         if columns:
             raise InvalidInput(unclear_column(columns[0]))
+        if reading.declared and labels.acl is None:
+            for key in reading.declared.acl_like:
+                if key.strip().lower() not in only_metadata:
+                    raise InvalidInput(_ACL_IN_FRONT_MATTER.format(key))
         if document.acl is None and doubt:
             raise InvalidInput(doubt)
         if unlabelled and "acl" not in document.model_fields_set | labels.model_fields_set:
@@ -30,7 +40,8 @@ def label(reading: Reading, labels: Labels, doubt: str | None = None, only_metad
     except InvalidInput as error:
         return replace(reading, document=None, error=str(error), doc_id=document.id, lacks_acl=True)
     changes = labels.fields if document.acl is None else {}
-    changes["metadata"] = labels.metadata | (document.metadata or {})
+    metadata = labels.metadata | (document.metadata or {})
+    changes["metadata"] = reading.declared.under(metadata) if reading.declared else metadata
     return replace(reading, document=document.model_copy(update=changes))
 
 

@@ -5,11 +5,11 @@ from collections.abc import Iterator
 from hopscout.documents import DocumentInput
 from hopscout.errors import InvalidInput, LimitExceeded
 from hopscout.ingest.readers.corpus import read_corpus
-from hopscout.ingest.readers.formats import FORMATS, MAIL, extract, suffix
+from hopscout.ingest.readers.formats import FORMATS, MAIL, extract, suffix, title_from_name
 from hopscout.ingest.readers.reading import Reading
 from hopscout.settings import Limits
 
-READERS_VERSION = 2  # raise it when the same file would give other documents
+READERS_VERSION = 3  # raise it when the same file would give other documents
 SUFFIXES = (*FORMATS, *MAIL)
 _NOT_RECORDS = (
     "The table has an acl column, but no id and text columns, so it would be one open document. "
@@ -45,8 +45,11 @@ def read_content(name: str, content: bytes, limits: Limits, where: str | None = 
             yield from records
         else:
             found = extract(name, content, limits)
-            document = DocumentInput.parse({"id": name, "text": found.text, "title": found.title})
-            yield Reading(where, document, unlabelled=_NOT_RECORDS if records & {"acl", "acls"} else None)
+            # With a title, an empty file would get a passage that says nothing.
+            title = found.title or (title_from_name(name, limits) if found.text.strip() else None)
+            document = DocumentInput.parse({"id": name, "text": found.text, "title": title})
+            unlabelled = _NOT_RECORDS if records & {"acl", "acls"} else None
+            yield Reading(where, document, unlabelled=unlabelled, declared=found.declared)
             if found.left_out:
                 yield Reading(f"{where}, {found.left_out}", share=0, skipped=True)
     except InvalidInput as error:

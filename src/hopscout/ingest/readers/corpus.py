@@ -71,12 +71,12 @@ def from_cells(cells: dict[str, Any], untyped: bool) -> dict[str, Any]:
             except (ValueError, RecursionError):
                 raise InvalidInput(f"{name}: the cell is not valid JSON") from None
         elif untyped and (name not in _FIELDS or name == "source_version"):
-            cell = _typed(cell)
+            cell = typed(cell)
         fields[column] = cell
     return fields
 
 
-def _typed(cell: str) -> object:
+def typed(cell: str) -> object:
     """Only where the value spells the cell again: 007 and 1.10 stay text."""
     if _NUMBER.fullmatch(cell) and str(number := json.loads(cell)) == cell:
         return number

@@ -29,6 +29,11 @@ def suffix(name: str) -> str:
     return PurePath(name).suffix.lower()
 
 
+def title_from_name(name: str, limits: Limits) -> str:
+    """For a file that declares none."""
+    return shorten(PurePath(name).stem, limits.title_chars)
+
+
 def extract(name: str, content: bytes, limits: Limits) -> Extract:
     reader = FORMATS[suffix(name)]
     module, function = f"{__package__}.{reader}".split(":")

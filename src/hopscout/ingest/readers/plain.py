@@ -4,15 +4,15 @@ import json
 import re
 from collections.abc import Iterator
 
+from hopscout.documents import metadata_size
 from hopscout.ingest.readers import grids
+from hopscout.ingest.readers.front_matter import front_matter
 from hopscout.ingest.readers.prose import joined
-from hopscout.ingest.readers.reading import Extract
+from hopscout.ingest.readers.reading import Declared, Extract
 from hopscout.ingest.tables import delimited
 from hopscout.ingest.tables.lines import file_text
 from hopscout.settings import Limits
 
-_FRONT_MATTER = re.compile(r"\A---\n.*?\n---\n", re.DOTALL)
-_FRONT_MATTER_TITLE = re.compile(r"""^title: *+["']?(.{1,500}?)["']? *+$""", re.MULTILINE)
 _OPENING_HEADING = re.compile(r"\s*+(?:# ++(.{1,500}?)(?: ++#++)? *+$|(.{1,500})\n=+ *$)", re.MULTILINE)
 _FENCE_OR_TABLE = re.compile(
     r"^ {0,3}(?P<fence>`{3,}+|~{3,}+)(?s:.*?)(?:^ {0,3}(?P=fence)|\Z)"
@@ -28,11 +28,15 @@ def text(content: bytes, limits: Limits) -> Extract:
 
 def markdown(content: bytes, limits: Limits) -> Extract:
     source = file_text(content)
-    front_matter = _FRONT_MATTER.match(source)
-    declared = front_matter and _FRONT_MATTER_TITLE.search(front_matter[0])
-    heading = declared or _OPENING_HEADING.match(source, front_matter.end() if front_matter else 0)
-    title = heading[heading.lastindex or 0].strip() if heading else None
-    return Extract(joined(_with_long_tables_labelled(source, limits), limits, ""), title)
+    front = front_matter(source)
+    heading = _OPENING_HEADING.match(source, front.end)
+    title = front.title or (heading[heading.lastindex or 0].strip() if heading else None)
+    # The block stays in the text if the metadata cannot hold it, or if it is all that the file says.
+    fits = front.metadata is not None and metadata_size(front.metadata) <= limits.metadata_bytes
+    if fits and (body := source[front.end :]).strip():
+        source = body
+    declared = Declared(front.metadata or {}, front.acl_like, limits.metadata_bytes) if front.end else None
+    return Extract(joined(_with_long_tables_labelled(source, limits), limits, ""), title, declared=declared)
 
 
 def _with_long_tables_labelled(source: str, limits: Limits) -> Iterator[str]:

@@ -2,12 +2,21 @@
 
 import re
 
-from hopscout.analysis import words
+from hopscout.analysis import indexed_words, words
 from hopscout.filters import digest
 from hopscout.patterns import GRAM, composed
 from hopscout.records import Chunk
+from hopscout.text import titled
 
 _QUALIFIER = re.compile(r"\s*\([^()]*\)$")
+_SUFFIX = re.compile(r"(?<=[^/])\.[A-Za-z][A-Za-z0-9]{1,7}$")
+_OPAQUE = re.compile(
+    r"[0-9a-f]{8}(?:-[0-9a-f]{4}){3}-[0-9a-f]{12}"  # a UUID
+    r"|(?<![^/])[^/@ ]*+@[^/ ]*+(?![^/])"  # a message's id
+    r"|(?<![a-z0-9])(?=(?:[a-z]*+[0-9]++(?=[a-z])){2})[a-z0-9]{12,}+",  # a hash: digits scattered among letters
+    re.IGNORECASE,
+)
+_DESCRIBING = ("description", "summary", "tags", "keywords")
 
 
 def grams(literal: str) -> list[str]:
@@ -22,6 +31,34 @@ def title_keys(chunk: Chunk) -> list[str]:
     """What other texts may call a document: "Terna (ferry)" is also "Terna"."""
     forms = {form for name in chunk.names for form in (name, _QUALIFIER.sub("", name))}
     return [name_key(form) for form in forms if words(form)]
+
+
+def chunk_words(chunk: Chunk) -> str:
+    """The terms that find a chunk, parted by spaces: its own, then those of its document's id.
+
+    A document's first chunk is also found by its file's suffix, and by the metadata that describes the document.
+    """
+    terms = indexed_words(titled(chunk.heading, chunk.text))
+    about = [_name_in(chunk.doc_id, with_suffix=not chunk.ordinal)]
+    for key, value in () if chunk.ordinal else chunk.metadata.items():
+        if key.lower() in _DESCRIBING:
+            about += (each for each in (value if isinstance(value, list) else [value]) if isinstance(each, str))
+    if further := indexed_words("\n".join(about)):
+        own = set(terms)
+        terms += (term for term in dict.fromkeys(further) if term not in own)
+    return " ".join(terms)
+
+
+def _name_in(doc_id: str, with_suffix: bool) -> str:
+    """The part of an id that a person might type. Numbers count only in a file's path: elsewhere they are serials."""
+    stem = _SUFFIX.sub("", doc_id)
+    name = _OPAQUE.sub(" ", stem)
+    if stem != doc_id:
+        return name + doc_id[len(stem) :] if with_suffix else name
+    if not re.search(r"\d", name):
+        return name if len(name) > 1 else ""
+    lettered = [part for part in re.split(r"[\s_./:#-]", name) if len(part) > 1 and not re.search(r"\d", part)]
+    return " ".join(lettered) if len(lettered) > 1 or "/" in name else ""
 
 
 def place(chunk: Chunk) -> str:

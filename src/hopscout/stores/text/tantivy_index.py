@@ -10,21 +10,21 @@ from typing import Any
 import tantivy
 from tantivy import Occur, Query, TextAnalyzerBuilder, Tokenizer
 
-from hopscout.analysis import WORDS, searchable, unspaced_pairs, words
+from hopscout.analysis import unspaced_pairs, words
 from hopscout.filters import Compare, Condition, Entries, Group, HasTerm, Not
 from hopscout.patterns import GRAM, Needs
 from hopscout.records import Chunk
 from hopscout.scope import with_keywords
 from hopscout.stores.failures import as_storage_error, opening
-from hopscout.stores.text.analysis import grams, grep_text, name_key, place, title_keys
+from hopscout.stores.text.analysis import chunk_words, grams, grep_text, name_key, place, title_keys
 from hopscout.stores.text.reads import OTHER_LEADS_SHARE, Leads, Reach
 from hopscout.stores.threads import stop_if_cancelled
-from hopscout.text import titled
 
 _WRITER_HEAP_BYTES = 64_000_000
 _TIE_ROOMS = (64, 4096)  # past these, the index's own order breaks a tie
 _SCORE_DIGITS = 4  # the order of a float sum varies with the index's segments
 _LIST = "list:"  # before a field, as a term of the chunks that have several values in it
+_WORDS = TextAnalyzerBuilder(Tokenizer.whitespace()).build()  # they arrive already cut and stemmed
 _GRAMS = TextAnalyzerBuilder(Tokenizer.ngram(GRAM, GRAM)).build()
 
 
@@ -68,7 +68,7 @@ class ChunkIndex:
             self._index = tantivy.Index(_SCHEMA, str(folder))
             self._index.config_reader(reload_policy="manual")
             _open_positions(self._index)
-        self._index.register_tokenizer("words", WORDS)
+        self._index.register_tokenizer("words", _WORDS)
         self._index.register_tokenizer("grams", _GRAMS)
         self.write_lock = threading.Lock()
 
@@ -246,7 +246,7 @@ def _document(chunk: Chunk, readers: list[str], metadata: Entries) -> tantivy.Do
         "names": title_keys(chunk),
         "readers": readers,
         "terms": [*metadata.terms, *(_LIST + field for field, orders in metadata.extremes.items() if len(orders) > 1)],
-        "words": [searchable(titled(chunk.heading, chunk.text))],
+        "words": [chunk_words(chunk)],
         "grams": [grep_text(chunk)],
     }
     document = tantivy.Document()

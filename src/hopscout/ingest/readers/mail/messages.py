@@ -11,7 +11,7 @@ from typing import Any
 
 from hopscout.documents import DocumentInput
 from hopscout.errors import InvalidInput, LimitExceeded
-from hopscout.ingest.readers.formats import FORMATS, extract, suffix
+from hopscout.ingest.readers.formats import FORMATS, extract, suffix, title_from_name
 from hopscout.ingest.readers.mail import mime
 from hopscout.ingest.readers.mail.boilerplate import paragraphs
 from hopscout.ingest.readers.mail.heard import Heard
@@ -32,11 +32,12 @@ class _Place:
     outermost: str  # the id of the mail that holds all the rest
     parent: str | None = None  # the id of the message that it is attached to
     depth: int = 0
+    title: str | None = None  # for a message with no subject
 
 
 def read_mail(name: str, content: bytes, limits: Limits, where: str) -> Iterator[Reading]:
     if suffix(name) == ".eml":
-        return _Reader(limits, Heard()).read(content, _Place(name, where, name))
+        return _Reader(limits, Heard()).read(content, _Place(name, where, name, title=title_from_name(name, limits)))
     return _read_mailbox(name, content, limits, where)
 
 
@@ -96,7 +97,7 @@ class _Reader:
                 text = self._text(message, body, names)
             taken: Counter[str] = Counter()
             children = [f"{place.doc_id}/{_untaken(name, taken)}" for name in names]
-            yield self._reading(place, text, facts.get("subject"), facts, children=children)
+            yield self._reading(place, text, facts.get("subject") or place.title, facts, children=children)
         except InvalidInput as error:
             yield Reading(place.where, error=str(error), doc_id=place.doc_id)
             return
@@ -130,7 +131,7 @@ class _Reader:
                     content = mime.attached_content(part)
                 found = extract(name, content, self._limits)
                 self._room -= 4 * len(found.text)
-                yield self._reading(place, found.text, found.title or name, facts)
+                yield replace(self._reading(place, found.text, found.title or name, facts), declared=found.declared)
                 if found.left_out:
                     yield Reading(f"{place.where}, {found.left_out}", skipped=True)
             except InvalidInput as error:

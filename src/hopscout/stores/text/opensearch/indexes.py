@@ -4,7 +4,6 @@ import json
 from dataclasses import astuple, dataclass
 from typing import Any
 
-from hopscout.analysis import words
 from hopscout.errors import StorageError
 from hopscout.filters import Entries, digest, entries
 from hopscout.patterns import GRAM
@@ -12,10 +11,9 @@ from hopscout.records import FORMAT_VERSION, Acl, Chunk, Head, Provenance
 from hopscout.scope import reader_terms
 from hopscout.settings.stores import TextSettings
 from hopscout.stores.folder import check_format
-from hopscout.stores.text.analysis import grep_text, place, title_keys
+from hopscout.stores.text.analysis import chunk_words, grep_text, place, title_keys
 from hopscout.stores.text.catalog import parent_in_format_1
 from hopscout.stores.text.opensearch.cluster import Cluster, Json, MissingIndex
-from hopscout.text import titled
 
 _SORTED = {"type": "keyword"}
 _KEYWORD = {"type": "keyword", "doc_values": False}
@@ -33,7 +31,7 @@ _FIELDS: dict[str, Json] = {
         "grams": {"type": "text", "analyzer": "grams", "index_options": "docs", "norms": False},
     },
 }
-# Words arrive already cut and stemmed, by the analyzer of the embedded store, so the two rank alike.
+# Words arrive already cut and stemmed, as they do in the embedded store, so the two rank alike.
 _ANALYSIS = {
     "tokenizer": {
         "words": {"type": "whitespace", "max_token_length": 4096},
@@ -157,7 +155,7 @@ def chunk_source(chunk: Chunk, readers: list[str], metadata: Entries) -> Json:
         "location": json.dumps(chunk.location),
         "place": f"{place(chunk)}\x01{chunk.version}",  # unique, so that paging skips nothing
         "names": title_keys(chunk),
-        "words": " ".join(words(titled(chunk.heading, chunk.text))),
+        "words": chunk_words(chunk),
         "grams": grep_text(chunk),
     }
 
