@@ -16,7 +16,7 @@ _OPAQUE = re.compile(
     r"|(?<![a-z0-9])(?=(?:[a-z]*+[0-9]++(?=[a-z])){2})[a-z0-9]{12,}+",  # a hash: digits scattered among letters
     re.IGNORECASE,
 )
-_DESCRIBING = ("description", "summary", "tags", "keywords")
+_DESCRIBING = ("description", "summary", "abstract", "subtitle", "tags", "keywords", "aliases")
 
 
 def grams(literal: str) -> list[str]:

@@ -10,7 +10,7 @@ from typing import Any
 import tantivy
 from tantivy import Occur, Query, TextAnalyzerBuilder, Tokenizer
 
-from hopscout.analysis import unspaced_pairs, words
+from hopscout.analysis import STEM_WEIGHT, query_words, unspaced_pairs, words
 from hopscout.filters import Compare, Condition, Entries, Group, HasTerm, Not
 from hopscout.patterns import GRAM, Needs
 from hopscout.records import Chunk
@@ -203,9 +203,8 @@ def both(first: Query, second: Query) -> Query:
 
 
 def words_query(text: str) -> Query:
-    terms = words(text)
-    queries = [Query.term_query(_SCHEMA, "words", term, "freq") for term in dict.fromkeys(terms)]
-    queries += [Query.phrase_query(_SCHEMA, "words", list(pair)) for pair in unspaced_pairs(terms)]
+    queries = [_word_query(term, forms) for term, forms in query_words(text).items()]
+    queries += [Query.phrase_query(_SCHEMA, "words", list(pair)) for pair in unspaced_pairs(words(text))]
     return _combine(queries, needs_all=False) if queries else Query.empty_query()
 
 
@@ -230,6 +229,14 @@ def literals_query(needs: Needs | str | None) -> Query:
     if isinstance(needs, Needs):
         return _combine(map(literals_query, needs.parts), needs.needs_all)
     return _combine((Query.term_query(_SCHEMA, "grams", gram, "basic") for gram in grams(needs)), needs_all=True)
+
+
+def _word_query(term: str, forms: Sequence[str]) -> Query:
+    """A word scores once, by the best of its forms."""
+    own, *others = (Query.term_query(_SCHEMA, "words", each, "freq") for each in (term, *forms))
+    if not others:
+        return own
+    return Query.disjunction_max_query([own, *(Query.boost_query(other, STEM_WEIGHT) for other in others)])
 
 
 def _open_positions(index: tantivy.Index) -> None:

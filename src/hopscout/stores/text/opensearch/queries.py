@@ -3,7 +3,7 @@
 from collections.abc import Iterable
 from dataclasses import dataclass
 
-from hopscout.analysis import unspaced_pairs, words
+from hopscout.analysis import STEM_WEIGHT, query_words, unspaced_pairs, words
 from hopscout.filters import Compare, Condition, Group, HasTerm, Not
 from hopscout.patterns import Needs
 from hopscout.stores.text.analysis import grams, name_key
@@ -48,11 +48,16 @@ def any_of(field: str, values: Iterable[str]) -> Json:
 
 
 def words_query(text: str, room: int) -> Json:
-    terms = words(text)
+    terms = query_words(text)
     # If the clauses run out, the longest words get them, as the likeliest to be rare. The rest share one.
-    distinct = sorted(set(terms), key=lambda term: (-len(term), term))
-    clauses: list[Json] = [{"term": {"words": term}} for term in distinct[:room]]
-    clauses += [{"match_phrase": {"words": " ".join(pair)}} for pair in unspaced_pairs(terms)[: room - len(clauses)]]
+    distinct = sorted(terms, key=lambda term: (-len(term), term))
+    pairs = unspaced_pairs(words(text))[: max(0, room - len(distinct))]
+    spare = room - len(distinct) - len(pairs)
+    clauses: list[Json] = []
+    for term in distinct[:room]:
+        spare -= len(terms[term])
+        clauses.append(_word_query(term, terms[term] if spare >= 0 else []))
+    clauses += [{"match_phrase": {"words": " ".join(pair)}} for pair in pairs]
     if distinct[room:]:
         clauses.append(any_of("words", distinct[room:]))
     return {"bool": {"should": clauses}} if clauses else _NOTHING
@@ -84,6 +89,13 @@ def literals_query(needs: Needs | str | None, room: int) -> Json | None:
     if needs.needs_all:
         return {"bool": {"filter": queries}} if queries else None
     return {"bool": {"should": queries}} if len(queries) == len(parts) else None
+
+
+def _word_query(term: str, forms: list[str]) -> Json:
+    """A word scores once, by the best of its forms."""
+    own = {"term": {"words": term}}
+    others = [{"term": {"words": {"value": form, "boost": STEM_WEIGHT}}} for form in forms]
+    return {"dis_max": {"queries": [own, *others]}} if others else own
 
 
 def _test(condition: Condition) -> _Test:
