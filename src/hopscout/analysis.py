@@ -44,8 +44,9 @@ _SPELT_OUT = str.maketrans({"ä": "ae", "ö": "oe", "ü": "ue", "å": "aa", "ø"
 _HAS_UMLAUT = re.compile("[äöüåø]")
 _LOOKS_GERMAN = re.compile(r"(?:ung(?:en)?|heit|keit|schaft)\b(?<=\w{9})|ß")
 
-_JOINT = re.compile(r"[A-Z_](?:(?<=[a-z0-9][A-Z])|(?<=[A-Z]{2})(?=[a-z]{2})|(?<=[^\W_]_)(?=[^\W_]))")
-_IDENTIFIER = re.compile(r"\b(?=\w{3,64}+\b)\w[a-z0-9]*+[A-Z_]\w*+")
+_JOINT = re.compile(r"[A-Z_](?:(?<=[a-z0-9][A-Z])|(?<=[A-Z]{2})(?=[a-z]{2})|(?<=[^\W_]_)(?=[^\W_]))\w*")
+_WORD_SO_FAR = regex.compile(r"(?r)\w*")  # read backwards
+_LONGEST_IDENTIFIER = 64
 _HUMP = re.compile(r"(?<=[a-z0-9])(?=[A-Z])(?<!\bMc)(?<!\bMac)|(?<=[A-Z])(?=[A-Z][a-z]{2})")
 
 
@@ -69,10 +70,7 @@ def indexed_words(text: str) -> list[str]:
         if _HAS_UMLAUT.search(folded):
             terms += words(" ".join(filter(_HAS_UMLAUT.search, _WORD.findall(folded))).translate(_SPELT_OUT))
         terms += chain.from_iterable(map(languages.without_hebrew_prefixes, _HEBREW_WORD.findall(folded)))
-    if identifiers := _identifiers(text):
-        pieces = " ".join(identifiers).replace("_", " ").split()
-        parts = (parted for piece in pieces if (parted := _HUMP.sub(" ", piece)) != piece)
-        terms += words(" ".join(chain(parts, _joined(identifiers))))
+    terms += chain.from_iterable(map(_identifier_forms, _identifiers(text)))
     return terms
 
 
@@ -133,8 +131,15 @@ def _inflections(word: str, language: str) -> tuple[str, ...]:
 
 
 def _identifiers(text: str) -> list[str]:
-    """The words that may be in camelCase or snake_case. Most texts have none, which is quicker to see."""
-    return _IDENTIFIER.findall(text) if _JOINT.search(text) else []
+    """The words in camelCase or snake_case. Looking for their joints is far quicker than trying each word."""
+    found = (_WORD_SO_FAR.match(text, 0, joint.end())[0] for joint in _JOINT.finditer(text))
+    return [name for name in found if len(name) <= _LONGEST_IDENTIFIER]
+
+
+@lru_cache(_CACHED_WORDS)
+def _identifier_forms(name: str) -> tuple[str, ...]:
+    parts = (parted for piece in name.split("_") if (parted := _HUMP.sub(" ", piece)) != piece)
+    return tuple(words(" ".join(chain(parts, _joined([name])))))
 
 
 def _joined(identifiers: Sequence[str]) -> list[str]:
