@@ -6,11 +6,20 @@ import pytest
 from hopscout import SearchAgent
 from tests.batch.conftest import read_lines
 from tests.evaluation.conftest import _cli, cli  # noqa: F401
-from tests.standins.author import voyages
+from tests.standins.author import Author, voyages
+from tests.standins.vllm import serving
 
 
 @pytest.fixture
-def synth(cli):  # noqa: F811
+def author(monkeypatch):
+    with serving(Author()) as server:
+        monkeypatch.setenv("HOPSCOUT_SYNTHESIS", json.dumps({"url": server.url, "model": "author", "retries": 0}))
+        monkeypatch.setenv("HOPSCOUT_SYNTHESIS__MAX_NEW_TOKENS", "300")
+        yield server
+
+
+@pytest.fixture
+def synth(cli, author):  # noqa: F811
     """Runs the command on the voyages, and gives its record beside the run."""
     with SearchAgent() as agent:
         agent.add(voyages(), "sea")

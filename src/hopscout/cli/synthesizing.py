@@ -25,7 +25,6 @@ def synth(
     limit: Annotated[int, typer.Option(min=1, help="How many tasks to make.")] = 100,
     profile: Annotated[Profile, typer.Option(help="What kind of corpus the prompts describe.")] = Profile.GENERAL,
     depth: Annotated[int, typer.Option(min=0, max=5, help="How many times a task may be chained further.")] = 1,
-    no_model: Annotated[bool, typer.Option("--no-model", help="Use rare terms, even if a model is set.")] = False,
     token_budget: Annotated[int | None, typer.Option(min=1, help="The most tokens, earlier runs included.")] = None,
     concurrency: Annotated[int, typer.Option(min=1, max=256, help="How many seeds to work on at once.")] = 4,
     seed: Annotated[int, typer.Option(help="Decides the order of the seed documents.")] = 0,
@@ -35,10 +34,10 @@ def synth(
     config: Config = None,
     url: Url = None,
 ) -> None:
-    """Make verified multi-hop tasks from a collection, for eval. Uses synthesis.model, or else rare terms."""
+    """Make verified multi-hop tasks from a collection, for eval. Needs a language model: synthesis.model."""
     from hopscout.synthesis.run import Plan, synthesize  # pyarrow is slow to import
 
-    plan = Plan(collection, output, limit, profile, depth, not no_model, token_budget, concurrency, seed, corpus)
+    plan = Plan(collection, output, limit, profile, depth, token_budget, concurrency, seed, corpus)
     with connect(context, config, url) as hopscout, progress_bar() as bar:
         making = bar.add_task("Making tasks", total=limit)
         summary = portal.run(synthesize(hopscout, plan, overwrite, lambda made: bar.update(making, completed=made)))

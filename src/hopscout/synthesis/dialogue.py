@@ -1,7 +1,8 @@
 """One step's conversation with the model: tool calls, if it has tools, and then a JSON object of a given shape."""
 
 import json
-from dataclasses import dataclass
+import secrets
+from dataclasses import dataclass, field
 from typing import Any, TypeVar
 
 from pydantic import BaseModel, ValidationError
@@ -29,6 +30,8 @@ class Dialogue:
     endpoint: Endpoint
     settings: SynthesisSettings
     meter: Meter
+    # One for a whole run: its turns share cached prefixes, and nobody else can time which passages it read.
+    salt: str = field(default_factory=lambda: secrets.token_hex(16))
 
     async def ask(self, instructions: str, brief: Json, shape: type[Shape], tools: Toolbox | None = None) -> Shape:
         """A reply of the wrong shape is sent back once, with what is wrong with it."""
@@ -53,8 +56,8 @@ class Dialogue:
 
     async def _complete(self, request: Json) -> Json:
         settings = self.settings
-        body = {"model": settings.model, "max_completion_tokens": settings.max_new_tokens} | request
-        body = {name: value for name, value in (body | settings.extra_body).items() if value is not None}
+        body = {"model": settings.model, "max_completion_tokens": settings.max_new_tokens, "cache_salt": self.salt}
+        body = {name: value for name, value in (body | request | settings.extra_body).items() if value is not None}
         prompt = _tokens(request) + MESSAGE_TOKENS * len(request["messages"]) + TOOL_PREAMBLE_TOKENS
         async with self.meter.reserving(prompt + settings.max_new_tokens):
             response = await self.endpoint.post("chat/completions", body)

@@ -7,10 +7,10 @@ from pydantic import BaseModel
 from hopscout.documents import Text
 from hopscout.evaluation.metrics import ranking
 from hopscout.synthesis.shelf import Shelf
-from hopscout.synthesis.tasks import Author, Rejected, Rejection, Task
+from hopscout.synthesis.tasks import Rejected, Rejection, Task
 from hopscout.synthesis.verifying import check_distractor, check_task
+from hopscout.synthesis.writer import MOST_DISTRACTORS, Author
 
-MOST_DISTRACTORS = 5
 _EASY_WITHIN = 5  # documents
 _CHUNKS_SEARCHED = 10
 

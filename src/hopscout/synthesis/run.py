@@ -5,37 +5,32 @@ import hashlib
 import logging
 from collections import deque
 from collections.abc import Callable, Sequence
-from contextlib import AsyncExitStack
+from contextlib import AsyncExitStack, aclosing
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
 from hopscout.endpoint import Endpoint
-from hopscout.errors import HopscoutError, InvalidInput, QuotaExceeded, Unavailable
+from hopscout.errors import ConfigError, HopscoutError, InvalidInput, QuotaExceeded, Unavailable
 from hopscout.jobs.batch.credentials import credential_digest
 from hopscout.sdk.operations import Operations
 from hopscout.settings import Settings
 from hopscout.settings.policy import EndpointSettings
 from hopscout.settings.synthesis import SynthesisSettings
 from hopscout.synthesis.beir import write_corpus, write_tasks
-from hopscout.synthesis.chains import TermAuthor
 from hopscout.synthesis.dialogue import Dialogue
 from hopscout.synthesis.folder import Folder
 from hopscout.synthesis.meter import BudgetSpent, Meter
 from hopscout.synthesis.pipeline import Harvest, Pipeline
 from hopscout.synthesis.profiles import Profile
 from hopscout.synthesis.shelf import Shelf
-from hopscout.synthesis.tasks import Author
-from hopscout.synthesis.writer import ModelAuthor
+from hopscout.synthesis.writer import Author
 
 logger = logging.getLogger(__name__)
 
 _FAILURES_IN_A_ROW = 3
-_MODEL_NOTE = "These questions are model-labelled: {model} wrote and judged them, and code checked their quotes."
-_TERMS_NOTE = (
-    "These questions are model-labelled: code built them from rare terms that documents share, with no language "
-    "model. They favour scout, which follows the same terms."
-)
+_FRUITLESS_IN_A_ROW = 50
+_NOTE = "These questions are model-labelled: {model} wrote and judged them, and code checked their quotes."
 
 
 @dataclass(frozen=True)
@@ -45,7 +40,6 @@ class Plan:
     limit: int = 100
     profile: Profile = Profile.GENERAL
     depth: int = 1
-    use_model: bool = True
     token_budget: int | None = None
     concurrency: int = 4
     seed: int = 0
@@ -57,25 +51,24 @@ async def synthesize(
 ) -> dict[str, Any]:
     """Returns the folder's record. A failure on the way is in its `error`, and what was made by then is written."""
     shelf, folder = Shelf(hopscout, plan.collection), Folder(plan.output)
-    model = _model_for(hopscout.settings) if plan.use_model else None
+    model = _model_for(hopscout.settings)
     ids = [doc_id async for doc_id in shelf.ids()]
     if len(ids) < 2:
         raise InvalidInput(f"A multi-hop task needs two documents, and {plan.collection!r} has {len(ids)} to read")
     seeds = sorted(ids, key=lambda doc_id: hashlib.sha256(f"{plan.seed} {doc_id}".encode()).digest())
-    produced_by = {"collection": plan.collection, "model": model and model.model, "depth": plan.depth}
-    produced_by |= {"credential": credential_digest(hopscout.settings.api_key)}
-    produced_by |= {"profile": plan.profile.value} if model else {}
-    note = _MODEL_NOTE.format(model=model.model) if model else _TERMS_NOTE
+    produced_by = {
+        "collection": plan.collection,
+        "model": model.model,
+        "depth": plan.depth,
+        "credential": credential_digest(hopscout.settings.api_key),
+        "profile": plan.profile.value,
+    }
     async with AsyncExitStack() as cleanup:
-        endpoint = model and Endpoint(model)
-        if endpoint:
-            cleanup.push_async_callback(endpoint.aclose)
-        cleanup.enter_context(folder.opened(produced_by, note, overwrite))
-        author: Author = TermAuthor(shelf)
-        if model and endpoint:
-            meter = Meter(plan.token_budget, folder.tokens, folder.spend)
-            author = ModelAuthor(Dialogue(endpoint, model, meter), shelf, plan.profile)
-        logger.info("Making tasks with %s", model.model if model else "rare terms, and no language model")
+        endpoint = await cleanup.enter_async_context(aclosing(Endpoint(model)))
+        cleanup.enter_context(folder.opened(produced_by, _NOTE.format(model=model.model), overwrite))
+        meter = Meter(plan.token_budget, folder.tokens, folder.spend)
+        author = Author(Dialogue(endpoint, model, meter), shelf, plan.profile)
+        logger.info("Making tasks with %s", model.model)
         if folder.made:
             logger.info("Resuming after %s of them", f"{folder.made:,}")
         crew = _Crew(Pipeline(author, shelf, plan.depth), folder, plan)
@@ -86,9 +79,14 @@ async def synthesize(
         return folder.write_record(outcome)
 
 
-def _model_for(settings: Settings) -> SynthesisSettings | None:
-    if settings.synthesis.url or settings.policy.kind != "chat":
-        return settings.synthesis if settings.synthesis.url else None
+def _model_for(settings: Settings) -> SynthesisSettings:
+    if settings.synthesis.url:
+        return settings.synthesis
+    if settings.policy.kind != "chat":
+        raise ConfigError(
+            "synth needs a language model. Set synthesis.url and synthesis.model to a tool-calling model behind an "
+            "OpenAI-compatible chat endpoint, or give eval questions of your own"
+        )
     borrowed = {*EndpointSettings.model_fields, "extra_body"} - {"timeout_s"}
     return settings.synthesis.model_copy(update={name: getattr(settings.policy, name) for name in borrowed})
 
@@ -140,5 +138,5 @@ class _Crew:
             harvest.error = None if harvest.tasks else str(error)
         self._folder.keep(harvest)
         self._fruitless = 0 if harvest.tasks else self._fruitless + 1
-        if self._fruitless >= self._pipeline.author.patience:
+        if self._fruitless >= _FRUITLESS_IN_A_ROW:
             self.stopped = self.stopped or "fruitless"

@@ -2,12 +2,11 @@
 
 import hashlib
 from enum import StrEnum
-from typing import Literal, Protocol
+from typing import Literal
 
 from pydantic import BaseModel
 
-from hopscout.documents import Document, Text
-from hopscout.results import Source
+from hopscout.documents import Text
 
 
 class Reason(StrEnum):
@@ -95,21 +94,3 @@ class Task(BaseModel):
     @property
     def parent(self) -> "Task | None":
         return Task(levels=self.levels[:-1]) if len(self.levels) > 1 else None
-
-
-class Author(Protocol):
-    """The steps that take judgement. Each raises Rejected. What code can check is in `verifying`."""
-
-    patience: int  # how many seeds in a row may give nothing before a run stops
-
-    async def draft(self, seed: Document) -> Draft: ...
-
-    async def extend(self, task: Task) -> Draft:
-        """A further level, which starts from the task's answer."""
-
-    async def judge(self, task: Task) -> None: ...
-
-    async def distractors(self, task: Task, found: list[Source]) -> list[str]:
-        """Document ids. `found` is what a search for the task gave, less its evidence."""
-
-    async def judge_distractor(self, task: Task, document: Document) -> None: ...

@@ -1,4 +1,4 @@
-"""What code can check of a task, whoever wrote it."""
+"""What code can check of a task."""
 
 import re
 
@@ -8,12 +8,12 @@ from hopscout.evaluation.dataset import holds
 from hopscout.synthesis.tasks import Quote, Reason, Rejected, Task
 from hopscout.text import shorten, titled
 
-FEWEST_QUOTED_WORDS = 3
+_FEWEST_QUOTED_WORDS = 3
 
 
 def find_quote(document: Document, written: str) -> Quote:
     """Character for character, except that any white space matches any other."""
-    if len(words(written)) < FEWEST_QUOTED_WORDS:
+    if len(words(written)) < _FEWEST_QUOTED_WORDS:
         raise Rejected(Reason.QUOTE_TOO_SHORT, f"{shorten(written)!r} would prove nothing")
     if not (found := re.search(r"\s+".join(map(re.escape, written.split())), document.text)):
         raise Rejected(Reason.QUOTE_NOT_FOUND, f"{shorten(document.id)!r} does not say {shorten(written, 200)!r}")
@@ -41,7 +41,7 @@ def check_task(task: Task, documents: dict[str, Document], longest: int) -> list
     for clue, quote in zip(level.clues, level.quotes, strict=True):
         if holds(clue, quote.text):
             raise Rejected(Reason.CLUE_COPIES_QUOTE, f"A clue repeats {shorten(quote.text)!r}")
-    holders = [doc_id for doc_id in task.gold if says(documents[doc_id], task.answer)]
+    holders = [doc_id for doc_id in task.gold if _says(documents[doc_id], task.answer)]
     if set(holders) >= set(task.gold) or (task.parent and set(holders) & set(earlier)):
         raise Rejected(Reason.NO_HOP, f"{answer!r} can be read off before the last hop")
     return holders
@@ -50,9 +50,9 @@ def check_task(task: Task, documents: dict[str, Document], longest: int) -> list
 def check_distractor(task: Task, document: Document) -> None:
     if document.id in task.gold:
         raise Rejected(Reason.IS_EVIDENCE, f"{shorten(document.id)!r} is one of the task's own documents")
-    if says(document, task.answer):
+    if _says(document, task.answer):
         raise Rejected(Reason.HOLDS_ANSWER, f"{shorten(document.id)!r} says {shorten(task.answer)!r}")
 
 
-def says(document: Document, phrase: str) -> bool:
+def _says(document: Document, phrase: str) -> bool:
     return holds(titled(document.title, document.text), phrase)

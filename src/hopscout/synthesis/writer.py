@@ -1,4 +1,4 @@
-"""The author that is a language model. Nothing that it says is trusted before `verifying` has checked it."""
+"""Has a language model write and judge tasks. Nothing that it says is trusted before `verifying` has checked it."""
 
 import random
 from typing import Annotated
@@ -10,7 +10,6 @@ from hopscout.endpoint import Json
 from hopscout.results import Source
 from hopscout.synthesis import prompts
 from hopscout.synthesis.dialogue import Dialogue, Shape
-from hopscout.synthesis.pipeline import MOST_DISTRACTORS
 from hopscout.synthesis.profiles import Profile
 from hopscout.synthesis.shelf import Shelf
 from hopscout.synthesis.tasks import Draft, Quote, Reason, Rejected, Task
@@ -18,6 +17,7 @@ from hopscout.synthesis.toolbox import EXCERPT_CHARS, Toolbox, excerpt
 from hopscout.synthesis.verifying import find_quote
 from hopscout.text import shorten
 
+MOST_DISTRACTORS = 5
 _SURROUNDINGS_CHARS = 900
 _MOST_SCREENED_CHARS = 4 * EXCERPT_CHARS
 
@@ -58,8 +58,8 @@ class _Screened(_Reply):
     gives_answer: bool
 
 
-class ModelAuthor:
-    patience = 50
+class Author:
+    """The steps that take judgement. Each raises Rejected."""
 
     def __init__(self, dialogue: Dialogue, shelf: Shelf, profile: Profile) -> None:
         self._dialogue = dialogue
@@ -71,6 +71,7 @@ class ModelAuthor:
         return await self._write(await self._explore(prompts.EXPLORE, {"seed": excerpt(seed, somewhere)}), {})
 
     async def extend(self, task: Task) -> Draft:
+        """A further level, which starts from the task's answer."""
         quotes = await self._explore(prompts.CHAIN, _about(task) | {"used": task.gold})
         earlier = {"earlier_clues": task.clues, "earlier_answers": [level.answer for level in task.levels]}
         return await self._write(quotes, earlier)
@@ -84,6 +85,7 @@ class ModelAuthor:
             raise Rejected(Reason.UNSUPPORTED, f"The judge: {shorten(verdict.reason, 400)}")
 
     async def distractors(self, task: Task, found: list[Source]) -> list[str]:
+        """Document ids. `found` is what a search for the task gave, less its evidence."""
         tools = Toolbox(self._shelf)
         brief = _about(task) | {"used": task.gold, "most": MOST_DISTRACTORS, "found": tools.show(found)}
         return (await self._ask(prompts.DISTRACT, brief, _Picked, tools)).doc_ids

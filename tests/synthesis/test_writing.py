@@ -1,21 +1,10 @@
 import json
 from pathlib import Path
 
-import pytest
-
 from hopscout.synthesis.profiles import Profile
 from tests.batch.conftest import read_lines
-from tests.standins.author import Author
-from tests.standins.vllm import Refusal, serving
+from tests.standins.vllm import Refusal
 from tests.synthesis.conftest import check_quotes, tasks_in
-
-
-@pytest.fixture
-def author(monkeypatch):
-    with serving(Author()) as server:
-        monkeypatch.setenv("HOPSCOUT_SYNTHESIS", json.dumps({"url": server.url, "model": "author", "retries": 0}))
-        monkeypatch.setenv("HOPSCOUT_SYNTHESIS__MAX_NEW_TOKENS", "300")
-        yield server
 
 
 def test_every_fault_is_rejected_with_its_reason(synth, author):
@@ -48,6 +37,7 @@ def test_every_fault_is_rejected_with_its_reason(synth, author):
     ]
     assert (run.status, record["stopped"], record["labels"]) == (0, "no_more_seeds", "model-labelled")
     assert record["rejected"]["task"]["quote_not_found"] == 1 and record["chained"] == 2
+    assert len({request["cache_salt"] for request in author.engine.requests}) == 1
     assert "<|end|>" not in json.dumps(author.engine.requests)
     check_quotes()
 
@@ -80,12 +70,18 @@ def test_profiles_differ_in_their_instructions_alone(synth, author):
         synth("--profile", profile.value, "--concurrency", 1, "--token-budget", 1600, output=profile.value)
         firsts.append(author.engine.requests[0])
     assert len({request["messages"].pop(0)["content"] for request in firsts}) == len(Profile)
+    assert len({request.pop("cache_salt") for request in firsts}) == len(Profile)  # each run has its own
     assert all(request == firsts[0] for request in firsts)
 
 
-def test_the_chat_policy_lends_its_model_unless_told_not_to(synth, author, monkeypatch):
+def test_the_chat_policy_lends_its_model(synth, author, monkeypatch):
     monkeypatch.delenv("HOPSCOUT_SYNTHESIS")
     monkeypatch.setenv("HOPSCOUT_POLICY", json.dumps({"kind": "chat", "url": author.url, "model": "author"}))
-    assert synth("--no-model", "--limit", 1, output="plain")[1]["tokens"] == len(author.engine.requests) == 0
     assert synth("--limit", 1)[1]["produced_by"]["model"] == "author"
     assert "author wrote and judged" in Path("tasks/synthesis.json").read_text()
+
+
+def test_with_no_model_it_says_what_to_set_and_writes_nothing(synth, monkeypatch):
+    monkeypatch.delenv("HOPSCOUT_SYNTHESIS")
+    run, _ = synth()
+    assert run.status == 2 and "synthesis.url and synthesis.model" in run.err and not Path("tasks").exists()

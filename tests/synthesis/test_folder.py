@@ -8,7 +8,6 @@ import pytest
 from filelock import FileLock
 
 from hopscout import SearchAgent
-from hopscout.synthesis.terms import terms_in
 from tests.batch.conftest import read_lines
 from tests.synthesis.conftest import check_quotes, tasks_in
 
@@ -16,17 +15,17 @@ ROOT = Path(__file__).parents[2]
 
 
 def test_tasks_are_made_and_eval_searches_the_same_collection(synth, cli):
-    run, record = synth("--limit", 6)
+    run, record = synth("--limit", 4)
     scores = json.loads(cli("eval", "tasks", "--effort", "fast", "--json").out)
 
-    assert (run.status, record["tasks"], record["stopped"], record["tokens"]) == (0, 6, "limit", 0)
+    assert (run.status, record["tasks"], record["stopped"]) == (0, 4, "limit")
     check_quotes()
-    assert (scores["collection"], scores["questions"]) == ("sea", 6) and "favour scout" in scores["notes"][0]
+    assert (scores["collection"], scores["questions"]) == ("sea", 4) and "model-labelled" in scores["notes"][0]
     assert len(json.loads(cli("collections", "--json").out)["collections"]) == 1
 
 
 def test_easy_marks_what_one_fast_search_solves(synth, cli):
-    synth("--depth", 0, "--limit", 8)
+    synth()
     with SearchAgent() as agent:
         for task in tasks_in():
             found = {source.doc_id for source in agent.search(task["text"], "sea", effort="fast", top_k=5).sources}
@@ -50,22 +49,17 @@ def test_the_folder_stands_alone_and_keeps_documents_private(synth, cli, monkeyp
 
 
 def test_a_torn_journal_resumes_to_the_same_tasks(synth):
-    synth("--limit", 9, "--concurrency", 1, output="whole")
-    synth("--limit", 4, "--concurrency", 1)
+    synth("--concurrency", 1, output="whole")
+    synth("--limit", 2, "--concurrency", 1)
     journal = Path("tasks/journal.jsonl")
     journal.write_bytes(journal.read_bytes()[:-30])
-    synth("--limit", 9, "--concurrency", 1)
+    synth("--concurrency", 1)
     assert tasks_in() == tasks_in("whole")
 
 
 @pytest.mark.slow
-def test_after_kill_9_it_resumes_with_no_duplicate(cli, tmp_path):
-    with SearchAgent() as agent:
-        for n in range(100, 130):
-            order = f"The workshop at berth {n + 400} placed its order under contract HV-{n} with a new supplier."
-            approval = f"Contract HV-{n} was approved for a sum of {n + 700},000 crowns."
-            agent.add([{"id": f"order-{n}", "text": order}, {"id": f"approval-{n}", "text": approval}])
-    arguments = ["synth", "--output", str(tmp_path / "tasks"), "--limit", "50", "--depth", "0"]
+def test_after_kill_9_it_resumes_with_no_duplicate(synth, cli, tmp_path):
+    arguments = ["synth", "-c", "sea", "--output", str(tmp_path / "tasks"), "--concurrency", "1"]
     journal = tmp_path / "tasks/journal.jsonl"
     with subprocess.Popen([sys.executable, "-m", "tests.standins.batching", "hopscout", *arguments], cwd=ROOT) as child:
         while child.poll() is None and not (journal.exists() and b'"levels"' in journal.read_bytes()):
@@ -76,7 +70,7 @@ def test_after_kill_9_it_resumes_with_no_duplicate(cli, tmp_path):
     assert child.returncode == -9 and cli(*arguments).status == 0
     seeds = [row["seed"] for row in read_lines(journal) if "seed" in row]
     assert set(before) <= set(journal.read_bytes().splitlines()) and len(seeds) == len(set(seeds))
-    assert len({task["text"] for task in tasks_in()}) == len(tasks_in()) == 50
+    assert len({task["text"] for task in tasks_in()}) == len(tasks_in()) == 5
     check_quotes()
 
 
@@ -93,31 +87,8 @@ def test_it_overwrites_nothing_unasked(synth):
     assert synth("--depth", 0, "--limit", 2, "--overwrite")[1]["tasks"] == 2
 
 
-def test_a_clue_that_fits_several_documents_is_not_used(cli):
-    with SearchAgent() as agent:
-        for n in (11, 12):
-            agent.add({"id": f"order-{n}", "text": f"This order is placed under contract HV-{n} with the usual terms."})
-            agent.add({"id": f"approval-{n}", "text": f"HV-{n} was approved in {n + 1990}."})
-    assert "0 tasks" in cli("synth", "--output", "tasks").out
-
-
-def test_a_corpus_with_no_links_fails_and_says_why(cli):
+def test_a_corpus_with_no_links_fails_and_says_why(cli, author):
     with SearchAgent() as agent:
         agent.add([{"id": "a", "text": "bread rises"}, {"id": "b", "text": "tides fall"}])
     run = cli("synth", "--output", "tasks")
     assert run.status == 1 and "2 no_connection" in run.out and "No task could be made" in run.err
-
-
-@pytest.mark.parametrize(
-    ("text", "terms"),
-    [
-        ("Yesterday the Bank of Oslo paid HV-2290 on 3 May 2021.", ["Bank of Oslo", "HV-2290", "3 May 2021"]),
-        ("Ask ola@port.example or The Tide Office for 1,200.50 now.", ["ola@port.example", "Tide Office", "1,200.50"]),
-        ("Contract HV-2290 is signed.", ["HV-2290"]),
-        ("He met Charles V and Wang Quan'an in May.", []),
-        ("Там жил Иван Петров.", ["Иван Петров"]),
-        ("合同HV-2290由《海港日报》公布", ["HV-2290", "海港日报"]),
-    ],
-)
-def test_terms(text, terms):
-    assert [term.text for term in terms_in(text)] == terms
