@@ -7,6 +7,8 @@ import pytest
 import pytrec_eval
 
 from hopscout import SearchAgent
+from hopscout.agent.orchestrator import Orchestrator
+from hopscout.errors import QuotaExceeded
 from tests.batch.conftest import write_lines
 from tests.standins.author import CAPTAINS, voyages
 from tests.standins.brains import Calls, ranked, scripted
@@ -69,6 +71,42 @@ def test_policies_and_efforts_are_compared_in_one_run(cli, voyage_set, closed_po
     assert down["degraded"] == 2 and "Scout stood in" in found["notes"][-1]
 
 
+def test_the_plain_pass_stands_beside_the_setups_and_not_among_them(cli, voyage_set):
+    found = json.loads(cli("eval", "set", "--effort", "fast", "--json", "--report", "report.html").out)
+    [fast], plain = found["runs"], found["plain"]
+
+    assert fast.items() <= found.items() and "against_first" not in fast
+    assert (plain["setup"], plain["policy"], plain["reply_sources"], plain["empty"]) == ("plain", "none", 5, 0)
+    assert fast["against_plain"]["recall"]["change"] == pytest.approx(fast["recall"] - plain["recall"], abs=1e-3)
+    assert (fast["complete"], fast["confidence_auc"], fast["unanswerable"]) == (None, None, 0)
+    assert "Against plain" in (page := Path("report.html").read_text()) and "Missed by plain" in page
+    assert cli("eval", "set", "--limit", 1).out.split()[:3] == ["setup", "standard", "plain"]
+
+
+def test_a_plain_pass_that_is_asked_for_runs_once(cli, voyage_set):
+    options = ["--limit", 2, "--effort", "plain", "--effort", "fast"]
+    found = json.loads(cli("eval", "set", *options, "--json", "--report", "report.html").out)
+    assert [row["setup"] for row in found["runs"]] == ["plain", "fast"] and found["plain"] == found["runs"][0]
+    assert Path("report.html").read_text().count("Against plain") == 1
+    assert cli("eval", "set", *options).out.splitlines()[0].split() == ["setup", "plain", "fast"]
+
+
+def test_a_plain_pass_that_fails_costs_no_other_result(cli, voyage_set, monkeypatch):
+    search = Orchestrator.search
+
+    async def refusing_plain(self, scope, request):
+        if request.effort == "plain":
+            raise QuotaExceeded("No searches are left")
+        return await search(self, scope, request)
+
+    monkeypatch.setattr(Orchestrator, "search", refusing_plain)
+    run = cli("eval", "set", "--effort", "fast", "--limit", 2, "--json", "--report", "report.html")
+    found = json.loads(run.out)
+    assert (run.status, found["questions"], found["plain"]) == (0, 2, None)
+    assert "No searches are left" in found["notes"][-1] and found["notes"][-1] in Path("report.html").read_text()
+    assert cli("eval", "set", "--effort", "plain", "--limit", 2).status == 1
+
+
 def test_a_named_collection_is_searched_and_nothing_is_indexed(cli, voyage_set):
     Path("set/corpus.jsonl").unlink()
     with SearchAgent() as agent:
@@ -89,6 +127,7 @@ def test_a_named_collection_is_searched_and_nothing_is_indexed(cli, voyage_set):
         (["--policy", "scuot"], "scout, context1, chat or a settings file"),
         (["--policy", "scout", "--url", "http://127.0.0.1:1"], "cannot be used with --url"),
         (["--export", "out"], "needs a language model"),
+        (["--export", "out", "--effort", "plain", "--effort", "fast"], "needs a language model"),
         (["--report", "set"], "not a regular file"),
     ],
 )
@@ -133,5 +172,5 @@ def test_a_browser_shows_hostile_text_as_text(report):
         shown = page.locator("details").first.inner_text()
 
         assert fetched == [report[1].as_uri()] and page.title() == "set: Hopscout evaluation"
-        assert page.locator("script, img, i").count() == 0 and page.locator("svg circle").count() == 2
+        assert page.locator("script, img, i").count() == 0 and page.locator("svg circle").count() == 3
         assert f"A{HOSTILE} pruned" in shown and f"C{HOSTILE} never retrieved" in shown

@@ -3,7 +3,7 @@ from dataclasses import dataclass, field
 
 import pytest
 
-from tests.batch.conftest import read_lines
+from tests.batch.conftest import read_lines, write_lines
 from tests.evaluation.test_eval import write_policy, write_set
 from tests.standins.brains import HARMONY, Calls, ranked, read_chat, read_harmony, scripted
 from tests.standins.vllm import Engine, serving
@@ -96,6 +96,20 @@ def test_each_rollout_of_a_thorough_search_is_rewarded_alone(export):
     rewards = {(row["id"], row["rollout"], row["reward"]) for row in read_lines("out/chat.jsonl")}
     assert counts["exported"] == 8
     assert rewards == {(id, rollout, earned) for id, earned in (("a", 2), ("b", 0.3)) for rollout in range(4)}
+
+
+def test_an_unanswerable_question_is_not_exported(export, cli):
+    gold = [[{"doc": "liv", "quote": "born in Bergen"}], [{"doc": "ferry", "quote": "run by Liv"}]]
+    write_lines("questions.jsonl", [{"id": "a", "query": "Whence?", "gold": gold}, {"query": "Why?", "gold": []}])
+    cli("ingest", "set/corpus.jsonl", "-c", "boats")
+    with serving(Engine(BRAIN)) as server:
+        write_policy("model.yaml", server.url)
+        run = cli("eval", "questions.jsonl", "-c", "boats", "--policy", "model.yaml", "--export", "out", "--json")
+
+    assert json.loads(run.out)["export"]["rollouts"] == 1 and len(server.engine.requests) == 8
+    assert {(row["id"], row["setup"], row["reward"]) for row in read_lines("out/chat.jsonl")} == {
+        ("a", "model standard", 1)
+    }
 
 
 def test_malformed_calls_and_unfinished_rollouts_teach_nothing(export):

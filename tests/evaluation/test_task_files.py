@@ -76,3 +76,4 @@ def test_eval_indexes_and_scores_them(cli, tmp_path):
     write(tmp_path / "web", a={"tasks": [FIRST, SECOND]})
     scores = json.loads(cli("eval", "web", "--effort", "fast", "--json").out)
     assert (scores["questions"], scores["recall@5"], scores["scored"]["answer_found"]) == (2, 1, 2)
+    assert json.loads(cli("eval", "web", "--effort", "fast", "--json").out)["collection"] == scores["collection"]

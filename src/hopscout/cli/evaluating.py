@@ -20,10 +20,15 @@ if TYPE_CHECKING:
     from hopscout.evaluation.study import Study
     from hopscout.evaluation.summary import Trial
 
+_NO_POLICY = {Effort.FAST, Effort.PLAIN}
+
 
 def evaluate(
     context: typer.Context,
-    folder: Annotated[Path, typer.Argument(help="A BEIR folder, or task files of context-1-data-gen.")],
+    folder: Annotated[
+        Path,
+        typer.Argument(help="A folder with in/ and questions.jsonl, that file alone, a BEIR folder, or task files."),
+    ],
     efforts: Annotated[
         list[Effort] | None, typer.Option("--effort", help="Repeat it to compare. Default: standard.")
     ] = None,
@@ -47,7 +52,7 @@ def evaluate(
     config: Config = None,
     url: Url = None,
 ) -> None:
-    """Score searches against labelled questions. The index is kept for the next run."""
+    """Score searches against labelled questions, beside a plain pass. The index is kept for the next run."""
     # Imported here, because SciPy and pyarrow are slow to import.
     from hopscout.evaluation.report import render
     from hopscout.evaluation.setups import Contender, read_prices
@@ -59,13 +64,14 @@ def evaluate(
     if given and (url or context.find_root().params.get("url") or settings.url):
         raise InvalidInput("--policy and --export run the policy in this process, so they cannot be used with --url")
     contenders = [Contender.named(each, settings) for each in given]
-    if export and (wanted == [Effort.FAST] or all(each.settings.policy.kind == "scout" for each in contenders)):
+    if export and (set(wanted) <= _NO_POLICY or all(each.settings.policy.kind == "scout" for each in contenders)):
         raise InvalidInput("--export needs a language model's turns: policy context1 or chat, at an effort above fast")
     openers: dict[str, Callable[[], Operations]] = {each.name: partial(each.open, bool(export)) for each in contenders}
     if len(openers) < len(contenders):
         raise InvalidInput("Two of the --policy files have the same name")
     price_of = read_prices(prices or [], list(openers))
     dataset = read_questions(folder, settings.limits, collection is None, skip_easy, limit)
+    openers = openers or {"": partial(connect, context, config, url)}
 
     with ExitStack() as outputs:  # opened first, so that a bad path costs no run
         page = report and outputs.enter_context(Place.at(_with_folder(report)).replacing())
@@ -75,15 +81,16 @@ def evaluate(
 
             training = outputs.enter_context(exporting(export, min_reward, progress))
         study = None
-        for name, (policy, effort) in _setups(list(openers) or [""], wanted).items():
+        for name, (policy, effort) in _setups(list(openers), wanted).items():
             # Opened anew for each, so that no setup's latency gains from what an earlier one cached.
-            with openers[policy]() if openers else connect(context, config, url) as hopscout:
+            with openers[policy]() as hopscout:
                 with ingest_progress() as on_progress:
                     study = study or Study.prepare(hopscout, dataset, collection, on_progress)
                 examiner = _examiner(hopscout, study.collection, effort, training, name)
                 trials = list(_ask(examiner, study, name, concurrency))
                 study.add(name, effort.value, trials, price_of.get(policy, price_of.get("")))
         assert study
+        study.compare_with_plain(partial(_ask_plain, next(iter(openers.values())), study, concurrency))
         if page:
             page.write(render(study))
     if as_json:
@@ -97,10 +104,10 @@ def evaluate(
 
 
 def _setups(policies: Sequence[str], efforts: Sequence[Effort]) -> dict[str, tuple[str, Effort]]:
-    """By name. `fast` uses no policy, so it runs once."""
+    """By name. An effort that uses no policy runs once."""
     pairs = ((policy, effort) for policy in policies for effort in efforts)
     return {
-        "fast" if effort is Effort.FAST else f"{policy} {effort.value}".strip(): (policy, effort)
+        effort.value if effort in _NO_POLICY else f"{policy} {effort.value}".strip(): (policy, effort)
         for policy, effort in pairs
     }
 
@@ -129,11 +136,18 @@ def _ask(examiner: "Examiner", study: "Study", name: str, concurrency: int) -> I
         yield from bar.track(examiner.ask_all(questions, concurrency), len(questions), description=name)
 
 
+def _ask_plain(opener: Callable[[], Operations], study: "Study", concurrency: int) -> list["Trial"]:
+    name = Effort.PLAIN.value
+    with opener() as hopscout:
+        return list(_ask(_examiner(hopscout, study.collection, Effort.PLAIN, None, name), study, name, concurrency))
+
+
 def _print(study: "Study") -> None:
     from hopscout.evaluation.report import GROUPS
 
-    rows = [outcome.row for outcome in study.outcomes]
-    table = [[key, *(str(row[key]) for row in rows)] for key in ("setup", "effort", "policy", "questions")]
+    rows = [outcome.row for outcome in study.shown]
+    heads = ("setup", "effort", "policy", "questions", "unanswerable")
+    table = [[key, *(str(row[key]) for row in rows)] for key in heads]
     for figure in (figure for group in GROUPS.values() for figure in group):
         cells = (f"{figure.of(row)} ({figure.interval(row)})".removesuffix(" ()") for row in rows)
         table.append([figure.key, *cells])

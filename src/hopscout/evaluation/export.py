@@ -75,7 +75,8 @@ class ExportingExaminer(Examiner):
         rollouts: list[Recording] = []
         with telemetry.bound(recordings, rollouts):
             result = super()._search(question)
-        self.export.take(self.setup, question, result, rollouts)
+        if question.gold:  # the reward is undefined without it
+            self.export.take(self.setup, question, result, rollouts)
         return result
 
 

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import dataclass, replace
 
-from hopscout.errors import DocumentNotFound
+from hopscout.errors import DocumentNotFound, InvalidInput
 from hopscout.evaluation.dataset import Question, holds
 from hopscout.sdk.operations import Operations
 from hopscout.text import shorten, titled
@@ -30,15 +30,23 @@ class Labelled:
 
 
 def look_up(hopscout: Operations, collection: str, questions: Sequence[Question]) -> Labelled:
+    """Reads the gold documents. Raises if one of them does not hold its quote."""
     labelled = Labelled([], {})
     for question in questions:
         holders = set()
         answer = question.answer or ""
-        for doc_id in question.gold:
+        for doc_id in sorted(question.gold):
             with suppress(DocumentNotFound):
                 document = hopscout.read(doc_id, collection)
+                _check_quotes(question, doc_id, document.text)
                 labelled.documents[doc_id] = Gold(document.title, shorten(document.text, _OPENING_CHARS))
                 if answer.strip(" .").lower() not in _VERDICTS and holds(titled(document.title, document.text), answer):
                     holders.add(doc_id)
         labelled.questions.append(replace(question, answer_documents=question.answer_documents or frozenset(holders)))
     return labelled
+
+
+def _check_quotes(question: Question, doc_id: str, text: str) -> None:
+    for passage in (passage for fact in question.facts for passage in fact):
+        if passage.doc_id == doc_id and not passage.is_in(text):
+            raise InvalidInput(f"{question.where}: {doc_id!r} does not hold the quote {shorten(passage.quote)!r}")

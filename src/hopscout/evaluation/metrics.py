@@ -1,20 +1,23 @@
-"""Scores one search by its documents: several chunks of a document count once."""
+"""Scores one search: by its documents, of which several chunks count once, and by the passages of its reply."""
 
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass
 from enum import StrEnum
 from typing import Self
 
-from hopscout.evaluation.dataset import Question
+from hopscout.evaluation.dataset import Fact, Question
 from hopscout.results import Source, TrajectoryTurn
 
 CUTOFFS = (2, 5, 10)
 
 
 class Miss(StrEnum):
+    """The first four are in the order of how far a document got."""
+
     NEVER_RETRIEVED = "never retrieved"
     PRUNED = "pruned"
     NOT_CHOSEN = "seen and not chosen"
+    OTHER_PASSAGE = "another passage chosen"
     ABSENT = "not in the collection"
 
 
@@ -55,6 +58,8 @@ class Episode:
         return cls.of(chosen, trajectory) if trajectory else cls(chosen, ranked, ranked)
 
     def miss(self, doc_id: str) -> Miss:
+        if doc_id in self.chosen:
+            return Miss.OTHER_PASSAGE
         return Miss.NOT_CHOSEN if doc_id in self.kept else Miss.PRUNED if doc_id in self.seen else Miss.NEVER_RETRIEVED
 
 
@@ -62,23 +67,58 @@ def ranking(sources: Sequence[Source]) -> list[str]:
     return list(dict.fromkeys(source.doc_id for source in sources))
 
 
-def recall(found: Collection[str], gold: frozenset[str]) -> float:
-    return len(gold.intersection(found)) / len(gold)
+def recall(found: Collection[str], question: Question) -> float:
+    needs = question.needs
+    return sum(not need.isdisjoint(found) for need in needs) / len(needs)
 
 
-def f_score(chosen: frozenset[str], gold: frozenset[str], beta: float = 1) -> float:
+def precision(chosen: frozenset[str], question: Question) -> float:
+    return len(chosen & question.gold) / len(chosen) if chosen else 0.0
+
+
+def f_score(chosen: frozenset[str], question: Question, beta: float = 1) -> float:
     """Recall counts `beta` times as much as precision."""
-    return (1 + beta**2) * len(chosen & gold) / (beta**2 * len(gold) + len(chosen))
+    p, r = precision(chosen, question), recall(chosen, question)
+    return (1 + beta**2) * p * r / (beta**2 * p + r) if r else 0.0
+
+
+def missing_facts(sources: Sequence[Source], question: Question) -> list[Fact]:
+    """The facts that none of these sources states. A reply to an answerable question is complete if there are none."""
+    return [
+        fact
+        for fact in question.facts
+        if not any(each.doc_id == source.doc_id and each.is_in(source.text) for each in fact for source in sources)
+    ]
+
+
+def misses(episode: Episode, question: Question, missing: Sequence[Fact]) -> dict[str, Miss]:
+    """Why each needed document failed the reply. Of a fact's documents, the one that came closest stands for it."""
+    if not question.facts:
+        return {doc_id: episode.miss(doc_id) for doc_id in sorted(question.gold - episode.chosen)}
+    closest = (max(fact, key=lambda each: list(Miss).index(episode.miss(each.doc_id))) for fact in missing)
+    return {passage.doc_id: episode.miss(passage.doc_id) for passage in closest}
+
+
+def score_reply(reply: Sequence[Source], question: Question) -> dict[str, float | None]:
+    """Scores the evidence, which is all that a search returns by default. None: it does not apply."""
+    facts, missing = len(question.facts), len(missing_facts(reply, question))
+    return {
+        "complete": float(not missing) if facts else None,
+        "fact_recall": _ratio(facts - missing, facts),
+        "empty": float(not reply),
+        "reply_sources": len(reply),
+        "reply_words": sum(len(source.text.split()) for source in reply),
+    }
 
 
 def score(ranked: Sequence[str], episode: Episode, question: Question) -> dict[str, float | None]:
     """Recall at each cutoff is of the whole list, the rest of the evidence alone. None: it does not apply."""
     gold, chosen, holders = question.gold, episode.chosen, question.answer_documents
-    return {f"recall@{k}": recall(ranked[:k], gold) for k in CUTOFFS} | {
-        "precision": len(chosen & gold) / len(chosen) if chosen else 0.0,
-        "recall": recall(chosen, gold),
-        "f1": f_score(chosen, gold),
-        "trajectory_recall": recall(episode.seen, gold),
+    return {f"recall@{k}": recall(ranked[:k], question) for k in CUTOFFS} | {
+        "precision": precision(chosen, question),
+        "recall": recall(chosen, question),
+        "f1": f_score(chosen, question),
+        "trajectory_recall": recall(episode.seen, question),
         "answer_found": float(not holders.isdisjoint(chosen)) if holders else None,
         "prune_accuracy": _ratio(sum(doc_id not in gold for doc_id in episode.pruned), len(episode.pruned)),
         "calls_per_turn": _ratio(sum(map(len, episode.calls)), len(episode.calls)),

@@ -25,6 +25,14 @@ class Figure:
 
 
 GROUPS = {
+    "Reply": (
+        Figure("complete", "Complete", "Replies that hold every needed fact"),
+        Figure("fact_recall", "Fact recall", "Needed facts that the reply holds"),
+        Figure("empty", "Empty", "Answerable questions with no evidence"),
+        Figure("reply_sources", "Sources", "In a reply", "{:,.1f}"),
+        Figure("reply_words", "Words", "In a reply", "{:,.0f}"),
+        Figure("confidence_auc", "Confidence AUC", "Tells answerable from unanswerable"),
+    ),
     "Ranking": (
         Figure("recall@2", "Recall@2", "Gold documents among the first two"),
         Figure("recall@5", "Recall@5", "Among the first five"),
@@ -66,6 +74,6 @@ def render(study: Study) -> bytes:
         lstrip_blocks=True,
     )
     labels = {figure.key: figure.label for group in GROUPS.values() for figure in group}
-    plot = lay_out([outcome.row for outcome in study.outcomes])
+    plot = lay_out([outcome.row for outcome in study.shown])
     page = pages.get_template("report.html").render(study=study, groups=GROUPS, labels=labels, plot=plot)
     return encodable(page).encode()

@@ -17,8 +17,8 @@ _LARGEST_PENALTY = 0.5  # of each kind
 def reward(episode: Episode, question: Question, progress: float = 0) -> float:
     """`progress` is the share of training that is done, from 0 to 1."""
     return (
-        _OUTCOME_WEIGHT * f_score(episode.chosen, question.gold, beta(progress))
-        + _TRAJECTORY_WEIGHT * recall(episode.seen, question.gold)
+        _OUTCOME_WEIGHT * f_score(episode.chosen, question, beta(progress))
+        + _TRAJECTORY_WEIGHT * recall(episode.seen, question)
         + _ANSWER_BONUS * bool(episode.chosen & question.answer_documents)
         - prune_penalty(episode.calls)
         - turn_penalty(len(episode.calls))

@@ -2,12 +2,13 @@
 
 import hashlib
 import json
+import os
 import re
 import tempfile
 import time
 from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
@@ -17,6 +18,7 @@ from hopscout.evaluation.dataset import Dataset, Question
 from hopscout.evaluation.labels import look_up
 from hopscout.evaluation.metrics import CUTOFFS
 from hopscout.evaluation.summary import Trial, summarize
+from hopscout.ingest.readers import list_files
 from hopscout.ingest.report import IngestReport
 from hopscout.results import SearchResult
 from hopscout.sdk.operations import Operations
@@ -28,11 +30,11 @@ def index_corpus(hopscout: Operations, dataset: Dataset, on_progress: Callable[[
     """Returns the collection. Its name follows from the corpus and the settings, so a rerun finds it."""
     settings = hopscout.settings
     with _corpus_file(dataset) as path:
-        with path.open("rb") as corpus:
-            digest = hashlib.file_digest(corpus, "sha256")
+        digest = _digest(path)
         digest.update(repr((settings.embedder.model, settings.embedder.revision, settings.chunking)).encode())
         collection = f"eval-{re.sub(r'[^A-Za-z0-9_.-]', '_', dataset.name)[:64]}-{digest.hexdigest()[:8]}"
-        report = hopscout.ingest(path, collection, on_progress=on_progress)
+        # The name stands for the content, so any copy of the corpus may own its documents, wherever it lies.
+        report = hopscout.ingest(path, collection, source=collection, take_over=True, on_progress=on_progress)
     if report.failures:
         first = report.failures[0]
         raise InvalidInput(
@@ -40,6 +42,18 @@ def index_corpus(hopscout: Operations, dataset: Dataset, on_progress: Callable[[
             f"({len(report.failures)} in all; scores on part of a corpus would mislead)"
         )
     return collection
+
+
+def _digest(corpus: Path) -> "hashlib._Hash":
+    """Of a file's bytes, or of the names and bytes of a folder's files."""
+    if not corpus.is_dir():
+        with corpus.open("rb") as content:
+            return hashlib.file_digest(content, "sha256")
+    digest = hashlib.sha256()
+    for file in list_files([corpus]).files:
+        with suppress(OSError):  # the ingest will name the cause
+            digest.update(os.fsencode(file.doc_id) + b"\0" + _digest(file.path).digest())
+    return digest
 
 
 @contextmanager
@@ -79,7 +93,9 @@ class Examiner:
 
     def _search(self, question: Question) -> SearchResult:
         top_k = min(_CHUNKS_ASKED, self.hopscout.settings.limits.top_k)
-        return self.hopscout.search(question.text, self.collection, effort=self.effort, top_k=top_k, trajectory=True)
+        return self.hopscout.search(
+            question.text, self.collection, history=question.history, effort=self.effort, top_k=top_k, trajectory=True
+        )
 
 
 def evaluate(hopscout: Operations, collection: str, questions: Sequence[Question], effort: str) -> dict[str, Any]:

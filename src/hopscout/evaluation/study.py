@@ -6,35 +6,43 @@ from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import Any, Self
 
-from hopscout.errors import InvalidInput
+from hopscout.errors import HopscoutError, InvalidInput
 from hopscout.evaluation.beir import read_dataset
 from hopscout.evaluation.dataset import Dataset
 from hopscout.evaluation.labels import Labelled, look_up
 from hopscout.evaluation.metrics import Miss
+from hopscout.evaluation.passages import FILES, is_passage_set, read_passage_set
 from hopscout.evaluation.run import index_corpus
 from hopscout.evaluation.summary import Price, Trial, changes, summarize
 from hopscout.evaluation.task_files import read_task_files, task_files_at
 from hopscout.ingest.report import IngestReport
 from hopscout.requests import check_question
-from hopscout.results import Degradation
+from hopscout.results import Degradation, Effort
 from hopscout.sdk.operations import Operations
 from hopscout.settings import Limits
 
 
 def read_questions(path: Path, limits: Limits, needs_corpus: bool, skip_easy: bool, limit: int | None) -> Dataset:
-    dataset = read_task_files(path, limits) if task_files_at(path) else read_dataset(path, limits, needs_corpus)
+    task_files = task_files_at(path)
+    if is_passage_set(path) and (path.is_file() or (path / FILES).is_dir() or not task_files):
+        dataset = read_passage_set(path, limits, needs_corpus)
+    else:
+        dataset = read_task_files(path, limits) if task_files else read_dataset(path, limits, needs_corpus)
     questions = [question for question in dataset.questions if not (skip_easy and question.easy)][:limit]
     if not questions:
         raise InvalidInput(f"Every question in {path} is marked easy")
+    if not any(question.gold for question in questions):
+        raise InvalidInput(f"No question to be asked of {path} has gold, so there is nothing to score")
     for question in questions:  # now, and not an hour into the run
         try:
             check_question(question.text, limits)
         except InvalidInput as error:
-            raise InvalidInput(f"{path}, question {question.id}: {error}") from None
+            where = question.where or f"{path}, question {question.id}"
+            raise InvalidInput(f"{where}: {error}") from None
     return replace(dataset, questions=questions)
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class Outcome:
     """Of one setup."""
 
@@ -49,7 +57,8 @@ class Study:
     collection: str
     labelled: Labelled
     notes: list[str]
-    outcomes: list[Outcome] = field(default_factory=list)
+    outcomes: list[Outcome] = field(default_factory=list)  # of the setups that were asked for
+    plain: Outcome | None = None  # the baseline, whether or not it was asked for
 
     @classmethod
     def prepare(
@@ -66,6 +75,9 @@ class Study:
                 raise InvalidInput(f"{dataset.corpus} is missing, and no collection {dataset.collection!r} fits")
             collection = index_corpus(hopscout, dataset, on_progress)
             labelled = look_up(hopscout, collection, dataset.questions)
+            for question in dataset.questions:
+                if question.facts and (unknown := question.gold - labelled.documents.keys()):
+                    raise InvalidInput(f"{question.where}: {dataset.corpus} has no document {min(unknown)!r}")
         assert collection and labelled
         if not labelled.documents:
             raise InvalidInput(f"No labelled document, such as {labelled.absent[0]!r}, is in {collection!r}")
@@ -76,22 +88,50 @@ class Study:
             notes.append(f"Easy, as one fast search ranks all their documents high: {easy:,}. See --skip-easy.")
         return cls(dataset.name, collection, labelled, notes)
 
+    @property
+    def shown(self) -> list[Outcome]:
+        """The setups, and then the plain pass if it is not one of them."""
+        return [*self.outcomes, self.plain] if self.plain and self.plain not in self.outcomes else self.outcomes
+
     def add(self, name: str, effort: str, trials: list[Trial], price: Price | None) -> None:
+        outcome = self._outcome(name, effort, trials, price)
+        if self.outcomes:
+            outcome.row["against_first"] = changes(self.outcomes[0].trials, trials)
+        self.outcomes.append(outcome)
+        if effort == Effort.PLAIN:
+            self.plain = outcome
+
+    def compare_with_plain(self, ask: Callable[[], list[Trial]]) -> None:
+        """Sets each setup against the plain pass. `ask` runs that pass, unless it was one of the setups."""
+        try:
+            self.plain = self.plain or self._outcome(Effort.PLAIN.value, Effort.PLAIN.value, ask(), None)
+        except HopscoutError as error:  # a spent quota or an older service must not cost the finished setups
+            self.notes.append(f"The plain pass failed, so it is not shown: {error}")
+            return
+        for outcome in self.outcomes:
+            if outcome is not self.plain:
+                outcome.row["against_plain"] = changes(self.plain.trials, outcome.trials)
+
+    def _outcome(self, name: str, effort: str, trials: list[Trial], price: Price | None) -> Outcome:
         for trial in trials:
             trial.missed.update(dict.fromkeys(trial.missed.keys() - self.labelled.documents.keys(), Miss.ABSENT))
         reasons = Counter(reason.value for trial in trials for reason in trial.missed.values())
         row = {"setup": name, **summarize(effort, trials, price), "miss_reasons": dict(reasons.most_common())}
-        if self.outcomes:
-            row["against_first"] = changes(self.outcomes[0].trials, trials)
-        self.outcomes.append(Outcome(name, row, trials))
         if causes := Counter(cause for trial in trials for cause in trial.result.degraded):
             listed = ", ".join(f"{cause.value} ({count:,})" for cause, count in causes.most_common())
             fell_back = " Scout stood in, so this row is not the model's alone." * (
                 Degradation.POLICY_FALLBACK in causes
             )
             self.notes.append(f"Degraded searches in {name}: {listed}.{fell_back}")
+        return Outcome(name, row, trials)
 
     def as_json(self) -> dict[str, Any]:
         """A single setup's figures stand at the top too."""
         rows = [outcome.row for outcome in self.outcomes]
-        return (rows[0] if len(rows) == 1 else {}) | {"collection": self.collection, "notes": self.notes, "runs": rows}
+        whole = {
+            "collection": self.collection,
+            "notes": self.notes,
+            "runs": rows,
+            "plain": self.plain and self.plain.row,
+        }
+        return (rows[0] if len(rows) == 1 else {}) | whole

@@ -8,14 +8,14 @@ from typing import Any, Self
 import numpy as np
 from scipy import stats
 
-from hopscout.evaluation.dataset import Question
+from hopscout.evaluation.dataset import Fact, Question
 from hopscout.evaluation.measures import Scores, measure, paired_change
-from hopscout.evaluation.metrics import Episode, Miss, ranking, score
+from hopscout.evaluation.metrics import Episode, Miss, misses, missing_facts, ranking, score, score_reply
 from hopscout.results import SearchResult
 from hopscout.text import shorten
 
 _RANKING_METRICS = {"ndcg@10": "nDCG@10", "mrr": "RR"}  # our name, and ir-measures'
-_COMPARED = ("recall@5", "ndcg@10", "f1")
+_COMPARED = ("complete", "fact_recall", "recall", "recall@5", "ndcg@10", "f1")
 _RESAMPLES = 2000
 _PASSAGE_CHARS = 200
 
@@ -34,20 +34,30 @@ class Trial:
     result: SearchResult  # cut down to what the report shows
     latency_ms: float
     ranked: list[str]
-    scores: dict[str, float | None]
-    missed: dict[str, Miss]  # the gold documents that are not among the evidence
+    scores: dict[str, float | None]  # empty for an unanswerable question
+    missed: dict[str, Miss]  # the needed documents that the evidence lacks, or lacks the right passage of
+    missing_facts: list[Fact]
 
     @classmethod
     def of(cls, question: Question, result: SearchResult, latency_ms: float) -> Self:
         episode, ranked = Episode.of_search(result.sources, result.trajectory or []), ranking(result.sources)
-        missed = {doc_id: episode.miss(doc_id) for doc_id in sorted(question.gold - episode.chosen)}
+        reply = [source for source in result.sources if source.evidence]
+        missing = missing_facts(reply, question)
+        missed = misses(episode, question, missing)
+        scores = score(ranked, episode, question) | score_reply(reply, question) if question.gold else {}
         kept = result.model_copy(deep=True) if missed else result.model_copy(update={"sources": [], "trajectory": []})
         shown = [chunk for turn in kept.trajectory or () for step in turn.steps for chunk in step.shown]
         for source in kept.sources:
             source.text = shorten(source.text, _PASSAGE_CHARS)
         for chunk in shown:
             chunk.text = shorten(chunk.text, _PASSAGE_CHARS)
-        return cls(question, kept, latency_ms, ranked, score(ranked, episode, question), missed)
+        return cls(question, kept, latency_ms, ranked, scores, missed, missing)
+
+    @property
+    def grades(self) -> dict[str, int]:
+        """For nDCG. Of documents that can stand in for one another, only the best ranked counts."""
+        best = (next((id for id in self.ranked if id in need), min(need)) for need in self.question.needs)
+        return dict.fromkeys(best, 1) | dict(self.question.grades)
 
 
 def summarize(effort: str, trials: Sequence[Trial], price: Price | None = None) -> dict[str, Any]:
@@ -59,6 +69,8 @@ def summarize(effort: str, trials: Sequence[Trial], price: Price | None = None) 
         "effort": effort,
         "policy": statistics.mode(result.policy for result in results),
         "questions": len(trials),
+        "unanswerable": sum(not trial.question.gold for trial in trials),
+        "confidence_auc": _confidence_auc(trials),
         **{name: round(statistics.fmean(values), 4) if values else None for name, values in scores.items()},
         **{f"latency_p{p}_ms": round(float(np.percentile(latencies, p)), 1) for p in (50, 95, 99)},
         "turns": round(statistics.fmean(result.turns for result in results), 2),
@@ -75,7 +87,8 @@ def summarize(effort: str, trials: Sequence[Trial], price: Price | None = None) 
 
 def by_question(trials: Sequence[Trial]) -> dict[str, Scores]:
     """Each metric, for the questions that it applies to."""
-    qrels = {t.question.id: dict.fromkeys(t.question.gold, 1) | dict(t.question.grades) for t in trials}
+    trials = [trial for trial in trials if trial.question.gold]
+    qrels = {t.question.id: t.grades for t in trials}
     measured = measure({t.question.id: t.ranked for t in trials}, qrels, list(_RANKING_METRICS.values()))
     ours = {
         name: {t.question.id: value for t in trials if (value := t.scores[name]) is not None}
@@ -87,7 +100,16 @@ def by_question(trials: Sequence[Trial]) -> dict[str, Scores]:
 def changes(baseline: Sequence[Trial], trials: Sequence[Trial]) -> dict[str, dict[str, Any]]:
     """Paired by question, which tells two setups apart where their own intervals overlap."""
     old, new = by_question(baseline), by_question(trials)
-    return {name: asdict(paired_change(old[name], new[name])) for name in _COMPARED}
+    return {name: asdict(paired_change(old[name], new[name])) for name in _COMPARED if old[name]}
+
+
+def _confidence_auc(trials: Sequence[Trial]) -> float | None:
+    """The area under the ROC curve: how often an answerable question has more confidence than an unanswerable one."""
+    answerable = [trial.result.confidence for trial in trials if trial.question.gold]
+    unanswerable = [trial.result.confidence for trial in trials if not trial.question.gold]
+    if not (answerable and unanswerable):
+        return None
+    return round(float(stats.mannwhitneyu(answerable, unanswerable).statistic) / len(answerable) / len(unanswerable), 4)
 
 
 def _cost_per_1000(prompt: float, completion: float, price: Price | None) -> float | None:
