@@ -65,7 +65,7 @@ def test_after_kill_9_it_resumes_with_no_duplicate(synth, cli, tmp_path):
         while child.poll() is None and not (journal.exists() and b'"levels"' in journal.read_bytes()):
             time.sleep(0.005)
         child.kill()
-    before = journal.read_bytes().splitlines()[1:-1]
+    before = [line for line in journal.read_bytes().splitlines()[:-1] if line.startswith(b'{"seed"')]
 
     assert child.returncode == -9 and cli(*arguments).status == 0
     seeds = [row["seed"] for row in read_lines(journal) if "seed" in row]

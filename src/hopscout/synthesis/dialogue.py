@@ -56,7 +56,11 @@ class Dialogue:
 
     async def _complete(self, request: Json) -> Json:
         settings = self.settings
-        body = {"model": settings.model, "max_completion_tokens": settings.max_new_tokens, "cache_salt": self.salt}
+        body: Json = {
+            "model": settings.model,
+            "max_completion_tokens": settings.max_new_tokens,
+            "cache_salt": self.salt,
+        }
         body = {name: value for name, value in (body | request | settings.extra_body).items() if value is not None}
         prompt = _tokens(request) + MESSAGE_TOKENS * len(request["messages"]) + TOOL_PREAMBLE_TOKENS
         async with self.meter.reserving(prompt + settings.max_new_tokens):
