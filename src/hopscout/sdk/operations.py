@@ -20,6 +20,7 @@ Filter = dict[str, Any]
 
 
 class SearchOptions(TypedDict, total=False):
+    history: Sequence[Mapping[str, Any]] | None
     effort: Effort | str | None
     top_k: int | None
     filter: Filter | None
