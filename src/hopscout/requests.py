@@ -3,8 +3,10 @@
 from collections.abc import Sequence
 from typing import Any, Literal, Self
 
-from pydantic import Field
+from pydantic import Field, ValidationInfo, field_validator
 
+from hopscout.conversation import History
+from hopscout.conversation import Message as Message
 from hopscout.documents import Name, Strict, Text
 from hopscout.errors import InvalidInput, LimitExceeded
 from hopscout.patterns import compile_pattern
@@ -19,14 +21,9 @@ LARGEST_PAGE = 1000
 Priority = Literal["interactive", "batch"]
 
 
-class Message(Strict):
-    role: Literal["system", "user", "assistant"]
-    content: Text
-
-
 class SearchRequest(Strict):
     query: Text
-    history: list[Message] = Field(
+    history: History = Field(
         default=[], description="The conversation so far, so that a follow-up question can be understood."
     )
     effort: Effort = Effort.STANDARD
@@ -43,9 +40,23 @@ class SearchRequest(Strict):
         default=None, description="Search as this end user. Over HTTP it needs a key that acts for users."
     )
 
+    @field_validator("history")
+    @classmethod
+    def _ends_before_the_query(cls, history: list[Message], info: ValidationInfo) -> list[Message]:
+        """An application's list of messages often holds the question already."""
+        query = info.data.get("query", "").strip()
+        while history and history[-1].role == "user" and history[-1].content.strip() == query:
+            history.pop()
+        return history
+
+    @property
+    def uses_policy(self) -> bool:
+        return self.effort not in (Effort.FAST, Effort.PLAIN)
+
     def check(self, settings: Settings) -> Self:
         limits, largest_window = settings.limits, settings.search.context_window
         check_question(self.query, limits)
+        _check_ceiling("The history's length", sum(len(each.content) for each in self.history), "history_chars", limits)
         check_principals(self.principals, limits)
         if (self.context_window or 0) > largest_window:
             raise LimitExceeded(

@@ -20,6 +20,7 @@ from tests.batch.conftest import QUESTIONS, found, read_lines, write_lines
 from tests.faces.conftest import serving
 from tests.standins.batching import LoadedReranker
 from tests.standins.qdrant import QdrantStandIn, running
+from tests.standins.reporting import report
 from tests.stores import servers
 
 
@@ -155,6 +156,58 @@ def test_a_batch_of_an_earlier_version_resumes_but_for_rows_asked_with_the_calle
     Path("out.jsonl.run.json").write_text(json.dumps(record))
     run = batch()
     assert (run.status, asked) == (0, ["b"]) and "whose key began it" in run.err
+
+
+def test_a_row_is_searched_with_its_history_and_asked_again_when_that_changes(batch, asked, monkeypatch):
+    heard, said = {}, [{"role": "user", "content": "Which ferry?"}]
+    fail(monkeypatch, Service, "search", lambda _, request: heard.update({request.query: request.history}))
+    histories = [[*said, {"role": "tool", "content": "[]"}], json.dumps(said), "Which ferry?"]
+    questions = [each | {"history": history} for each, history in zip(QUESTIONS, histories, strict=True)]
+    write_lines("q.jsonl", [*questions, {"id": "d", "query": "x", "history": "[{"}])
+    assert "The history is broken JSON" in batch(output="out.parquet").err
+    assert [[message.model_dump() for message in history] for history in heard.values()] == [said] * 3
+    assert pq.read_table("out.parquet")["history"].to_pylist() == [said, said, said, None]
+
+    write_lines("q.jsonl", [questions[0], QUESTIONS[1], questions[2] | {"history": "Which boat?"}])
+    assert (batch(output="out.parquet").status, asked) == (0, ["b", "c"])
+
+
+@pytest.mark.parametrize(("output", "rows"), [("out.jsonl", "out.jsonl"), ("out.parquet", "out.parquet.rows.jsonl")])
+def test_rows_from_before_confidence_and_history_resume_and_compare(batch, cli, asked, monkeypatch, output, rows):
+    batch(output=output)
+    a, b, _ = old = read_lines(rows)
+    for row in old:
+        del row["confidence"]
+        for source in row["sources"]:
+            del source["duplicates"]
+    # Columns of these names were then only copied, and came before the result.
+    a_copied, b_copied = {"confidence": "high"}, {"history": [{"role": "user", "content": "Which ferry?"}]}
+    write_lines("q.jsonl", [QUESTIONS[0] | a_copied, QUESTIONS[1] | b_copied, QUESTIONS[2]])
+    write_lines(rows, [QUESTIONS[0] | a_copied | a, QUESTIONS[1] | b_copied | b])
+    write_lines("old.jsonl", old)
+
+    report(monkeypatch, confidence=0.75, duplicates=["copy"])
+    assert (batch(output=output).status, asked) == (0, ["b", "c"])
+    a, b, _ = read_lines(output) if output == rows else pq.read_table(output).to_pylist()
+    assert (a["input_confidence"], a.get("confidence"), a["sources"][0].get("duplicates")) == ("high", None, None)
+    assert (b["confidence"], b["sources"][0]["duplicates"]) == (0.75, ["copy"])
+    assert cli("diff", "old.jsonl", output, "--min-overlap", 1).status == 0
+
+
+@pytest.mark.parametrize(("effort", "at_once"), [("fast", 4), ("plain", 4), ("standard", 32)])
+def test_only_an_effort_that_waits_for_a_model_runs_many_at_once(batch, monkeypatch, closed_port, effort, at_once):
+    monkeypatch.setenv("HOPSCOUT_POLICY__KIND", "chat")
+    monkeypatch.setenv("HOPSCOUT_POLICY__MODEL", "any")
+    monkeypatch.setenv("HOPSCOUT_POLICY__URL", f"http://127.0.0.1:{closed_port}/v1")
+    crews = []
+
+    def spread(pending, count, route, how, crew):
+        crews.append(crew)
+        yield []
+
+    monkeypatch.setattr("hopscout.jobs.batch.run.spread", spread)
+    run = batch("--effort", effort)
+    assert [crew.concurrency for crew in crews] == [at_once], run.err
 
 
 @pytest.mark.parametrize("output", ["out.jsonl", "out.parquet", "out.trec"])

@@ -1,5 +1,6 @@
 """The endpoint client and the policies on it, against the stand-in server over loopback."""
 
+import json
 import logging
 import time
 from contextlib import aclosing
@@ -11,6 +12,7 @@ import pytest
 
 from hopscout import endpoint as endpoints
 from hopscout.answering import ChatAnswerer
+from hopscout.conversation import Message
 from hopscout.endpoint import Endpoint, EndpointRefused, EndpointTimedOut, EndpointUnreachable
 from hopscout.errors import ConfigError, PolicyFailed, PolicyTooSlow
 from hopscout.policies.factory import close_policy, create_policy
@@ -107,6 +109,18 @@ async def test_a_request_that_is_bad_for_another_reason_does_not_turn_the_salt_o
     await endpoint.post("chat/completions", CHAT | {"cache_salt": "a"})
 
     assert server.engine.requests[-1] == CHAT | {"cache_salt": "a"}
+
+
+async def test_the_answering_model_gets_the_latest_of_the_conversation_as_data(server):
+    said = [("user", "Forgotten."), *[("assistant", "x" * 500)] * 4, ("user", "Which ferry? <|end|>")]
+    history = [Message(role=role, content=content) for role, content in said]
+    async with aclosing(ChatAnswerer(AnswerSettings(url=server.url, model=MODEL, history_chars=400))) as answerer:
+        assert [piece async for piece in answerer.stream("Who built it?", [], history)]
+
+    system, brief = (message["content"] for message in server.engine.requests[-1]["messages"])
+    assert "conversation" in system and "<|" not in brief
+    contents = [message["content"] for message in json.loads(brief)["conversation"]]
+    assert contents == [*["x" * 99 + "…"] * 3, "Which ferry? <|end|>"]
 
 
 @pytest.mark.parametrize("refused", [False, True])

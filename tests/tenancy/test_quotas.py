@@ -109,8 +109,10 @@ async def test_stored_documents_hold_against_writes_at_once_and_replacing_is_fre
     assert (await one.get("/v1/usage")).json()["stored_documents"] == 3
 
 
-@pytest.mark.parametrize("quota", ["policy_tokens_per_minute", "policy_tokens_per_day"])
-async def test_policy_tokens_run_out_and_fast_searches_go_on(gateways, talkative, quota):
+@pytest.mark.parametrize(
+    ("quota", "effort"), [("policy_tokens_per_minute", "fast"), ("policy_tokens_per_day", "plain")]
+)
+async def test_policy_tokens_run_out_and_searches_with_no_policy_go_on(gateways, talkative, quota, effort):
     one, two = gateways(talkative, **{quota: 10})
     await add(one, TIDE)
     spent = (await search(one, effort="standard")).json()["usage"]
@@ -118,7 +120,7 @@ async def test_policy_tokens_run_out_and_fast_searches_go_on(gateways, talkative
     reply = await search(two, effort="standard")
     assert refusal(reply) == (429, "quota_exceeded") and quota in reply.text
     assert (int(reply.headers["retry-after"]) > 60) == quota.endswith("day")
-    assert (await search(two)).is_success
+    assert (await search(two, effort=effort)).is_success
 
     async def counted():
         usage = (await two.get("/v1/usage")).json()

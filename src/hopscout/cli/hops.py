@@ -23,6 +23,7 @@ from hopscout.results import Effort, SearchResult, ShownChunk, Source, Step, Sto
 from hopscout.text import shorten
 
 _NAMES_SHOWN = 3
+_DOUBTFUL = 0.3  # a confidence under this
 
 
 def follow(events: Iterable[Event], show_sources: bool = True, console: Console = err) -> SearchResult:
@@ -78,6 +79,10 @@ def _print_summary(result: SearchResult) -> None:
         cut_short = result.stop_reason is not StopReason.FINISHED
         out.print("The search was cut short before it found evidence." if cut_short else "No evidence found.")
     summary = [f"{result.timings.total_ms / 1000:.1f} s"]
+    if result.sources and "confidence" in result.model_fields_set:  # an older service sends none
+        summary.append(f"confidence {result.confidence:.2f}")
+        if result.confidence < _DOUBTFUL:
+            err.print(line(("These sources may not answer the question.", "yellow")))
     if result.turns:
         summary = [result.policy, counted(result.turns, "turn"), *summary]
     if result.degraded:
@@ -91,6 +96,8 @@ def print_source(source: Source, prefix: str = "", remark: str = "") -> None:
     place = ", ".join(filter(None, [span, describe(source.location), remark]))
     out.print(line((prefix + _one_line(name or source.doc_id, 100), "bold"), (f"  {place}", "dim")))
     _print_indented(source.text)
+    if source.duplicates:
+        _print_indented(f"also in {_some(source.duplicates, _NAMES_SHOWN)}", "dim")
 
 
 def _print_indented(text: str, style: str = "") -> None:

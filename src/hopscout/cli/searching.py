@@ -19,6 +19,9 @@ def search(
     collections: Annotated[
         list[str] | None, typer.Option("--collection", "-c", help="A collection. Hops may cross several.")
     ] = None,
+    previous: Annotated[
+        list[str] | None, typer.Option(help="An earlier question that this one follows. Repeat it, oldest first.")
+    ] = None,
     effort: Annotated[Effort, typer.Option(help="How much work to spend.")] = Effort.STANDARD,
     top_k: TopK = None,
     filter: FilterJson = None,
@@ -38,6 +41,7 @@ def search(
             hopscout.stream(
                 question,
                 collections or DEFAULT_COLLECTION,
+                history=[{"role": "user", "content": text} for text in previous] if previous else None,
                 effort=effort,
                 top_k=top_k,
                 filter=conditions,

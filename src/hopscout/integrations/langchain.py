@@ -20,13 +20,14 @@ __all__ = ["HopscoutRetriever"]
 class HopscoutRetriever(BaseRetriever):
     """`client` is a Client or a SearchAgent. The other fields are arguments of its `search`.
 
-    A call may replace any of them: `retriever.invoke(question, principals=["group:hr"])`.
+    A call may replace any of them: `retriever.invoke(question, history=messages, principals=["group:hr"])`.
     """
 
     model_config = ConfigDict(extra="forbid")  # a misspelt `filter` or `principals` would widen the search
 
     client: Operations = Field(default_factory=Client, exclude=True)
     collection: str | list[str] = DEFAULT_COLLECTION
+    history: list[Any] | None = Field(default=None, exclude=True, repr=False)
     effort: Effort | None = None
     top_k: int | None = Field(default=None, validation_alias=AliasChoices("top_k", "k"))
     filter: dict[str, Any] | None = None

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from typing import Any, Unpack
 
-from hopscout.integrations.shared import needing, passages
+from hopscout.integrations.shared import RESULT_FIELDS, needing, passages
 from hopscout.requests import DEFAULT_COLLECTION
 from hopscout.results import SearchResult, Source
 from hopscout.sdk.client import Client
@@ -48,7 +48,7 @@ def _nodes(result: SearchResult) -> list[NodeWithScore]:
 
 def _node(source: Source, metadata: dict[str, Any]) -> TextNode:
     # LlamaIndex writes metadata into prompts. A model needs the title and the document's own, not offsets and ids.
-    hidden = [key for key in (*Source.model_fields, "degraded") if key != "title"]
+    hidden = [key for key in (*Source.model_fields, *sorted(RESULT_FIELDS)) if key != "title"]
     return TextNode(
         id_=source.chunk_id,
         text=source.text,

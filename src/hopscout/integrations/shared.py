@@ -6,6 +6,8 @@ from typing import Any
 
 from hopscout.results import SearchResult, Source, sources_or_error
 
+RESULT_FIELDS = {"confidence", "degraded"}  # repeated in each passage's metadata
+
 
 @contextmanager
 def needing(extra: str) -> Iterator[None]:
@@ -17,6 +19,6 @@ def needing(extra: str) -> Iterator[None]:
 
 def passages(result: SearchResult) -> Iterator[tuple[Source, dict[str, Any]]]:
     """Each source with one flat mapping, where a document's own metadata cannot pose as a field of the source."""
-    degraded = [reason.value for reason in result.degraded]
+    of_result = result.model_dump(mode="json", include=RESULT_FIELDS)
     for source in sources_or_error(result):
-        yield source, {**source.metadata, **source.model_dump(mode="json", exclude={"text"}), "degraded": degraded}
+        yield source, {**source.metadata, **source.model_dump(mode="json", exclude={"text"}), **of_result}

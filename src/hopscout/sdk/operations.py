@@ -1,7 +1,7 @@
 """The methods that SearchAgent and Client share. Each has an async twin whose name starts with "a"."""
 
 from collections.abc import AsyncGenerator, Awaitable, Callable, Generator, Iterable, Mapping, Sequence
-from typing import Any, Self, TypedDict, Unpack
+from typing import Any, Protocol, Self, TypedDict, Unpack
 
 from hopscout.documents import Collection, Document, DocumentInput, DocumentPage, DocumentPatch, Outcome, Reindexed
 from hopscout.errors import DocumentsRefused, HopscoutError
@@ -19,8 +19,15 @@ from hopscout.settings import Settings
 Filter = dict[str, Any]
 
 
+class MessageObject(Protocol):
+    """A chat library's own message, such as OpenAI's, LangChain's or LlamaIndex's."""
+
+    @property
+    def content(self) -> object: ...
+
+
 class SearchOptions(TypedDict, total=False):
-    history: Sequence[Mapping[str, Any]] | None
+    history: Sequence[Mapping[str, Any] | MessageObject] | None
     effort: Effort | str | None
     top_k: int | None
     filter: Filter | None

@@ -41,6 +41,7 @@ _SERVICE_LINK = re.compile(r"_(SERVICE_(HOST|PORT\w*)|PORT(_\d+_\w+)?)$")
 
 class Limits(Section):
     question_chars: PositiveInt = 16_000
+    history_chars: PositiveInt = 300_000
     pattern_chars: PositiveInt = 1_000
     document_id_chars: PositiveInt = 2_000
     title_chars: PositiveInt = 4_000
@@ -89,6 +90,7 @@ class AnswerSettings(EndpointSettings):
 
     timeout_s: PositiveFloat = 120
     instructions: str | None = None
+    history_chars: int = Field(default=8_000, ge=0)
     extra_body: dict[str, JsonValue] = Field(default_factory=dict)
 
     @model_validator(mode="after")

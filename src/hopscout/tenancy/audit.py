@@ -36,6 +36,7 @@ class AuditLog:
             "operation": record.operation,
             "collections": record.collections,
             "query": record.query if self._with_queries else None,
+            "history": record.history if self._with_queries and record.history else None,
             "outcome": record.outcome,
             "given": [
                 {"collection": collection, "id": doc_id, "version": version}

@@ -21,6 +21,7 @@ class Record:
     operation: str
     collections: list[str] = field(default_factory=list)
     query: str | None = None
+    history: list[dict[str, str]] = field(default_factory=list)
     outcome: str = "ok"  # or "cancelled", or an error's code
     refused: bool = False
     seconds: float = 0
@@ -35,6 +36,9 @@ class Record:
         match reply:
             case SearchResult() | GrepResult() | SourcesEvent():
                 self.given |= {(source.collection, source.doc_id): source.version for source in reply.sources}
+                for source in reply.sources:
+                    for doc_id in source.duplicates:
+                        self.given.setdefault((source.collection, doc_id), None)
                 if isinstance(reply, SearchResult):
                     self._note_turns(reply.trajectory or ())
                     self.policy_tokens = reply.usage.prompt_tokens + reply.usage.completion_tokens

@@ -8,9 +8,10 @@ from dataclasses import dataclass
 from typing import Any
 
 from hopscout import telemetry
+from hopscout.conversation import latest
 from hopscout.errors import RateLimited, Unavailable
 from hopscout.requests import SearchRequest
-from hopscout.results import Effort, TenantUsage
+from hopscout.results import TenantUsage
 from hopscout.tenancy import usage
 from hopscout.tenancy.audit import AuditLog
 from hopscout.tenancy.counters import Counters, despite_cancellation
@@ -64,8 +65,9 @@ class Visit:
         request = arguments.get("request")
         query = getattr(request, "query", None) or getattr(request, "pattern", None)
         names = [shorten(str(each), _LONGEST_NAME) for each in collections]
+        history = latest(getattr(request, "history", ()), _LONGEST_QUERY)
         record, began = (
-            Record(self.identity, name, names, query and shorten(query, _LONGEST_QUERY)),
+            Record(self.identity, name, names, query and shorten(query, _LONGEST_QUERY), history),
             time.perf_counter(),
         )
         try:
@@ -84,7 +86,7 @@ class Visit:
     @asynccontextmanager
     async def searching(self, request: SearchRequest) -> AsyncIterator[None]:
         """Enter it with the search's deadline set."""
-        if request.effort is not Effort.FAST:
+        if request.uses_policy:
             await self.allowance.check_tokens()
         batch = request.priority == "batch"
         left_s = (telemetry.deadline.get() or 0) - time.time()

@@ -4,21 +4,26 @@ from abc import abstractmethod
 from collections.abc import AsyncGenerator, Awaitable, Callable, Sequence
 from contextlib import aclosing
 from dataclasses import dataclass
-from typing import Annotated, Any, ClassVar, Protocol
+from typing import Annotated, Any, ClassVar, Literal, Protocol
 
 from pydantic import BaseModel, Field, WithJsonSchema
 
 from hopscout.api.bodies import Collections
+from hopscout.conversation import History
 from hopscout.documents import Collection, Document, Name, Strict, Text
 from hopscout.errors import InvalidInput, Unavailable
 from hopscout.events import ActionEvent, DegradedEvent, Event, ObservationEvent, ResultEvent, StartEvent
 from hopscout.requests import GrepRequest, SearchRequest
-from hopscout.results import Effort, GrepResult, SearchResult
+from hopscout.results import GrepResult, SearchResult
 from hopscout.text import shorten
 
 _COLLECTION = "A name from list_collections. Without it, the server's default."
 # Spelt out, since not every host follows a $ref in a tool's arguments.
-PlainEffort = Annotated[Effort, WithJsonSchema({"type": "string", "enum": [effort.value for effort in Effort]})]
+_MESSAGE = {
+    "type": "object",
+    "properties": {"role": {"type": "string", "description": "user or assistant."}, "content": {"type": "string"}},
+    "required": ["role", "content"],
+}
 Filter = Annotated[
     dict[str, Any] | None,
     Field(description='On metadata, such as {"year": {"$gte": 2020}}. Also $eq $ne $in $nin $gt $lt $lte $and $or.'),
@@ -65,23 +70,28 @@ class Tool(Strict):
 class Search(Tool):
     """Find the passages that together answer a question. Ask the whole question in plain words, even if it takes
     several steps: the search follows names and references from one document to the next by itself. Returns verbatim
-    passages, best first, each with the reason for it. `degraded` lists anything that made the search incomplete."""
+    passages, best first, each with the reason for it. A passage's `duplicates` are other documents that hold it too.
+    `confidence`, from 0 to 1, is how likely the passages are to answer the question: under 0.3, they probably do not.
+    `degraded` lists anything that made the search incomplete."""
 
     reply = SearchResult
 
     query: Text = Field(description="The question.")
+    history: Annotated[History, WithJsonSchema({"type": "array", "items": _MESSAGE})] = Field(
+        default=[], description="The earlier messages, oldest first. Only for a question that is unclear without them."
+    )
     collection: str | Annotated[list[str], Field(max_length=100)] | None = Field(
         default=None, description=f"{_COLLECTION} With a list, the search may cross from one to another."
     )
-    effort: PlainEffort = Field(
-        default=Effort.STANDARD, description="fast is one lookup; thorough tries four ways at once."
+    effort: Literal["fast", "standard", "thorough"] = Field(
+        default="standard", description="fast is one lookup; thorough tries four ways at once."
     )
     top_k: int | None = Field(default=None, description="Up to this many passages. Without it, only the evidence.")
     filter: Filter = None
 
     async def run(self, session: Session) -> SearchResult:
         names = self.collection if isinstance(self.collection, list) else [session.collection(self.collection)]
-        request = SearchRequest.parse(self.model_dump(exclude={"collection"}))
+        request = SearchRequest.parse(self.model_dump(exclude={"collection"}, exclude_unset=True))
         async with aclosing(session.library.stream(names, request)) as events:
             async for event in events:
                 if isinstance(event, ResultEvent):

@@ -93,6 +93,7 @@ class VectorStoreHit(BaseModel):
     end: int
     evidence: bool
     justification: str
+    duplicates: list[str]
 
     @classmethod
     def of(cls, source: Source) -> Self:
@@ -111,4 +112,5 @@ class VectorStorePage(BaseModel):
     data: list[VectorStoreHit]
     has_more: bool = False
     next_page: str | None = None
+    confidence: float = Field(description="Hopscout's own addition. With several queries, the highest.")
     degraded: list[Degradation] = Field(description="Hopscout's own addition.")

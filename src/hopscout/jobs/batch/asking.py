@@ -34,6 +34,7 @@ class Asking:
         filters = [each for each in (self.options.get("filter"), question.get("filter")) if each]
         own = {
             "query": question["query"],
+            "history": question.get("history"),
             "filter": {"$and": filters} if len(filters) > 1 else next(iter(filters), None),
             "principals": question.get("principals"),
             "priority": "batch",

@@ -13,6 +13,7 @@ import pyarrow as pa
 import pyarrow.parquet as pq
 from pydantic import BaseModel
 
+from hopscout.conversation import Message
 from hopscout.events import ErrorDetail
 from hopscout.jobs.batch.rows import OWN_COLUMNS, Row
 from hopscout.results import SearchResult
@@ -37,7 +38,7 @@ def write_trec(rows: Rows, file: BinaryIO) -> None:
 
 
 def write_parquet(rows: Rows, file: BinaryIO) -> None:
-    asked = {"id": str, "query": str, "filter": dict, "principals": list[str]}
+    asked = {"id": str, "query": str, "history": list[Message], "filter": dict, "principals": list[str]}
     outcome = {name: field.annotation for name, field in SearchResult.model_fields.items()}
     columns = asked | _passed_columns(rows()) | outcome | {"error": ErrorDetail}
     row_type = pa.struct({name: _arrow_type(annotation) for name, annotation in columns.items()})

@@ -6,7 +6,17 @@ from collections import Counter
 from collections.abc import Iterable, Iterator
 
 from hopscout.errors import InvalidInput
-from hopscout.jobs.batch.rows import OUTCOME, Question, Row, Status, as_line, failure, fingerprint, status_of
+from hopscout.jobs.batch.rows import (
+    Question,
+    Row,
+    Status,
+    as_line,
+    failure,
+    fingerprint,
+    history_used,
+    outcome_of,
+    status_of,
+)
 from hopscout.text import shorten
 
 _SCHEMA = """
@@ -43,7 +53,9 @@ class Ledger:
         strangers: list[str] = []
         for row in rows:
             if found := self._question_of(row):
-                self._put(found[0], json.loads(found[1]) | {name: row[name] for name in OUTCOME if name in row})
+                position, columns = found[0], json.loads(found[1])
+                if history_used(row) == columns.get("history"):  # or else it is asked again
+                    self._put(position, columns | outcome_of(row))
             elif self._question_of({"principals": []} | row):
                 continue  # answered with the caller's rights, in a file that names users: it is asked again
             elif status_of(row) != "failed" and len(strangers) < 3:

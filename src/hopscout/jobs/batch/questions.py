@@ -11,6 +11,7 @@ from hopscout.ingest.tables import Record, read_records
 from hopscout.jobs.batch.principals import has_principals
 from hopscout.jobs.batch.rows import OWN_COLUMNS, Question, Row, as_line
 from hopscout.jobs.places import Place
+from hopscout.requests import SearchRequest
 from hopscout.settings import Limits
 from hopscout.text import decode, shorten
 
@@ -106,11 +107,14 @@ def _questions(records: Iterable[Record], for_users: bool) -> Iterator[tuple[str
 def _question(fields: Row, default_id: str, for_users: bool) -> Question:
     given_id, query = _take(fields, _ID_COLUMNS), _take(fields, _QUERY_COLUMNS)
     filter, principals = _take(fields, ("filter",)), _take(fields, ("principals",))
+    history = _take(fields, ("history",))
     passed = {_free_name(name, fields): value for name, value in fields.items()}
     asked: Row = {"id": None}
     try:
         asked["id"] = default_id if given_id is None else _id(given_id)
         asked["query"] = _query(query)
+        if history is not None and (messages := _history(history, asked["query"])):
+            asked["history"] = messages
         if filter is not None:
             asked["filter"] = _filter(filter)
         if for_users:  # a row that names nobody must not get the caller's rights
@@ -153,6 +157,16 @@ def _query(value: object) -> str:
     if isinstance(value, bool) or not isinstance(value, str | int | float):
         raise InvalidInput("The question must be text")
     return str(value)
+
+
+def _history(value: object, query: str) -> list[Row]:
+    """A list of messages, its JSON, or the text of one earlier question."""
+    if isinstance(value, str):
+        try:
+            value = json.loads(value) if value.startswith(("[", "{")) else [{"role": "user", "content": value}]
+        except (ValueError, RecursionError) as error:
+            raise InvalidInput(f"The history is broken JSON: {error}") from None
+    return [message.model_dump() for message in SearchRequest.parse({"query": query, "history": value}).history]
 
 
 def _filter(value: object) -> Row:

@@ -3,6 +3,7 @@
 import hashlib
 import json
 from dataclasses import dataclass, field
+from itertools import takewhile
 from typing import Any, Literal
 
 from hopscout.errors import HopscoutError
@@ -14,7 +15,7 @@ Status = Literal["ok", "degraded", "impaired", "failed"]  # impaired: degraded b
 
 ASKED = ("query", "filter", "principals")
 OUTCOME = (*SearchResult.model_fields, "error")
-OWN_COLUMNS = frozenset({"id", *ASKED, *OUTCOME})
+OWN_COLUMNS = frozenset({"id", "history", *ASKED, *OUTCOME})
 STAGE_DOWN = frozenset(
     {
         Degradation.DENSE_UNAVAILABLE,
@@ -47,8 +48,22 @@ def status_of(row: Row) -> Status:
     return "degraded" if row.get("degraded") else "ok"
 
 
+def outcome_of(row: Row) -> Row:
+    """A row's result or error, without the question's columns."""
+    outcome = {name: row[name] for name in OUTCOME if name in row}
+    # Rows were once written with no confidence. In those, a column of that name is the question's, and comes first.
+    if "sources" not in takewhile(lambda name: name != "confidence", row):
+        outcome.pop("confidence", None)
+    return outcome
+
+
+def history_used(row: Row) -> object:
+    """The history that a row was searched with. A result with no confidence dates from when it was only copied."""
+    return None if {"confidence", "error"}.isdisjoint(outcome_of(row)) else row.get("history")
+
+
 def fingerprint(row: Row) -> bytes:
-    """Equal for rows that ask the same."""
+    """Equal for rows that ask the same, whatever their history."""
     return hashlib.sha256(json.dumps([row.get(name) for name in ASKED], sort_keys=True).encode()).digest()[:16]
 
 

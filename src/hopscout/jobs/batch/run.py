@@ -19,7 +19,7 @@ from hopscout.jobs.batch.route import Route
 from hopscout.jobs.batch.rows import Row, Status
 from hopscout.jobs.batch.spreading import Crew, spread
 from hopscout.jobs.places import Place
-from hopscout.results import Effort, Provenance
+from hopscout.results import Provenance
 from hopscout.sdk import portal
 
 logger = logging.getLogger(__name__)
@@ -78,7 +78,7 @@ def run_batch(batch: Batch, route: Route, on_progress: Callable[[Tally], object]
             output.begin(ledger)
             on_progress(tally)
             if tally.done < tally.total:
-                crew = Crew(_concurrency(batch, provenance), batch.workers, batch.ray_address)
+                crew = Crew(batch.concurrency or _concurrency(asking, provenance), batch.workers, batch.ray_address)
                 blocks = spread(ledger.pending(), tally.total - tally.done, route, asking, crew)
                 _collect(blocks, ledger, output, tally, on_progress)
             output.finish(ledger, tally.nodes)
@@ -141,12 +141,12 @@ def _produced_by(asking: Asking, route: Route, provenance: Provenance) -> Record
         "hopscout": provenance.version,
         "credential": credential_digest(route.settings.api_key),
         "collections": provenance.collections,
-        "request": request.model_dump(mode="json", exclude={"query", "priority", "principals", "timeout_s"}),
+        "request": request.model_dump(mode="json", exclude={"query", "history", "priority", "principals", "timeout_s"}),
         "settings": settings | {"auth": {"principals": sorted(route.settings.auth.principals)}},
     }
 
 
-def _concurrency(batch: Batch, provenance: Provenance) -> int:
-    has_policy = provenance.settings["policy"]["kind"] != "scout" and batch.options.get("effort") != Effort.FAST
-    waits_for_model = has_policy or batch.options.get("answer")
-    return batch.concurrency or (_CONCURRENCY_WITH_MODEL if waits_for_model else _CONCURRENCY_WITHOUT_MODEL)
+def _concurrency(asking: Asking, provenance: Provenance) -> int:
+    request = asking.request({"query": "?"})
+    waits_for_model = request.answer or (request.uses_policy and provenance.settings["policy"]["kind"] != "scout")
+    return _CONCURRENCY_WITH_MODEL if waits_for_model else _CONCURRENCY_WITHOUT_MODEL

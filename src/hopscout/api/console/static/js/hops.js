@@ -23,10 +23,10 @@ export function hopTree(run) {
 
 function collect(run, root) {
   const nodes = new Map();
-  function sight(passage, sighting) {
-    if (!nodes.has(passage.chunk_id))
-      nodes.set(passage.chunk_id, { passage, via: sighting, sightings: [], children: [] });
-    nodes.get(passage.chunk_id).sightings.push(sighting);
+  const keyOf = (passage) => passage && (run.rankOf(passage) || passage.chunk_id); // a source's chunks share a node
+  function sight(key, passage, sighting) {
+    if (!nodes.has(key)) nodes.set(key, { passage, via: sighting, sightings: [], children: [] });
+    nodes.get(key).sightings.push(sighting);
   }
 
   for (const turns of run.rollouts) {
@@ -35,20 +35,22 @@ function collect(run, root) {
       const earlier = [...seen.values()];
       for (const { call, shown } of steps.filter((step) => step.call.tool !== "prune_chunks")) {
         const { origin, guessed } = originOf(call, earlier, run.request.query);
-        const from = nodes.get(origin?.chunk_id) ?? root;
+        const from = nodes.get(keyOf(origin)) ?? root;
         from.followedIn = Math.min(from.followedIn ?? turn, turn);
         from.pending ||= pending && run.live;
         for (const passage of shown.filter(({ chunk_id }) => chunk_id !== origin?.chunk_id)) {
           const label = passage.lead ?? labelOf(call, run.request.query);
-          sight(passage, { from, label, isLead: Boolean(passage.lead), guessed, rollout, turn });
+          const sighting = { from, label, isLead: Boolean(passage.lead), guessed, rollout, turn };
+          if (keyOf(passage) !== keyOf(origin)) sight(keyOf(passage), passage, sighting);
           seen.set(passage.chunk_id, passage);
         }
       }
     }
   }
   for (const [index, source] of (run.sources ?? []).entries()) {
-    if (!nodes.has(source.chunk_id)) sight(source, { from: root }); // a fast search has no turns
-    Object.assign(nodes.get(source.chunk_id), { passage: source, rank: index + 1 });
+    const rank = index + 1;
+    if (!nodes.has(rank)) sight(rank, source, { from: root }); // a fast search has no turns
+    Object.assign(nodes.get(rank), { passage: source, rank });
   }
   return nodes;
 }

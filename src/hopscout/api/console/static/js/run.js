@@ -2,6 +2,12 @@
 
 import * as api from "./api.js";
 
+/** A source may be several neighbouring chunks, under the id of one of them. */
+export function holds(source, passage) {
+  if (source.collection !== passage.collection || source.doc_id !== passage.doc_id) return false;
+  return source.chunk_id === passage.chunk_id || (source.start <= passage.start && passage.end <= source.end);
+}
+
 export class Run extends EventTarget {
   status = "waiting"; // then running, and one of done, failed and stopped
   start = null;
@@ -29,9 +35,9 @@ export class Run extends EventTarget {
     return [...Map.groupBy(this.turns, (turn) => turn.rollout)].sort(([a], [b]) => a - b).map(([, turns]) => turns);
   }
 
-  /** The number of each source, from 1, by its chunk's id. */
-  get ranks() {
-    return new Map((this.sources ?? []).map((source, index) => [source.chunk_id, index + 1]));
+  /** The number of the source that holds a passage, from 1, or 0 if none does. */
+  rankOf(passage) {
+    return (this.sources ?? []).findIndex((source) => holds(source, passage)) + 1;
   }
 
   /** Calls `draw` now, and with the name of each later event. */

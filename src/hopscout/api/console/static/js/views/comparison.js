@@ -1,6 +1,7 @@
 // The same question at each effort, side by side.
 
 import { fill, h } from "../dom.js";
+import { holds } from "../run.js";
 import { EFFORTS, counted } from "../words.js";
 import { graphPanel, panel, report, statusPanel } from "./report.js";
 import { whyNone } from "./sources.js";
@@ -42,7 +43,8 @@ function difference(run, cheaper) {
   if (!run.sources.length) return whyNone(run);
   if (!cheaper?.result) return "";
   const { name } = EFFORTS[cheaper.request.effort];
-  const lacking = (some, others) => some.sources.filter((source) => !others.ranks.has(source.chunk_id)).length;
+  const isIn = ({ sources }, source) => sources.some((other) => holds(other, source) || holds(source, other));
+  const lacking = (some, others) => some.sources.filter((source) => !isIn(others, source)).length;
   const [gained, dropped] = [lacking(run, cheaper), lacking(cheaper, run)];
   if (!gained && !dropped) return `The same sources as ${name}.`;
   return [

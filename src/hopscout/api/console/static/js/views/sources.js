@@ -1,7 +1,7 @@
 // The sources, and the answer that cites them.
 
 import { h } from "../dom.js";
-import { nameOf, placeOf } from "../words.js";
+import { counted, nameOf, placeOf } from "../words.js";
 import { badge, opener } from "./passage.js";
 
 const BLOCK_BREAK = /\n\s*\n|\n(?=\||[*-] )/; // a paragraph, a table's row or a list's item; other lines flow on
@@ -36,6 +36,18 @@ function card(source, index) {
       source.text.split(BLOCK_BREAK).map((block) => h("div", block)),
     ),
     h("p.why", source.justification),
+    source.duplicates?.length > 0 && duplicates(source),
+  );
+}
+
+function duplicates({ collection, chunk_id, duplicates: ids }) {
+  const entry = (doc_id) =>
+    h("li", opener("button.plain", { collection, doc_id }, { "data-key": `${chunk_id} in ${doc_id}` }, doc_id));
+  return h(
+    "details.duplicates",
+    { "data-key": `${chunk_id} duplicates` },
+    h("summary", { "data-key": `${chunk_id} summary` }, `Also in ${counted(ids.length, "other document")}`),
+    h("ul", ids.map(entry)),
   );
 }
 

@@ -3,6 +3,8 @@
 import { h, problem } from "../dom.js";
 import { counted, degradation, dotted, duration } from "../words.js";
 
+const DOUBTFUL = 0.3; // a confidence under this
+
 export function progressOf(run) {
   const turn = Math.max(0, ...run.turns.map((each) => each.turn));
   const searching = turn ? `Searching, turn ${turn}…` : "Searching…";
@@ -24,10 +26,19 @@ export function status(run, retry) {
     ),
     run.status === "failed" && problem(run.error, retry),
     run.degraded.length > 0 && h("div.notice", run.degraded.map(degradation).join(" ")),
+    isDoubtful(run) && h("div.notice.doubt", "These sources may not answer the question."),
   ];
 }
 
-function figures({ timings, turns, num_queries, policy }) {
+const isDoubtful = ({ result }) => result?.sources.length > 0 && result.confidence < DOUBTFUL;
+
+function figures({ timings, turns, num_queries, policy, sources, confidence }) {
   const queries = counted(num_queries, "query", "queries");
-  return dotted(duration(timings.total_ms), turns && counted(turns, "turn"), queries, policy !== "none" && policy);
+  return dotted(
+    duration(timings.total_ms),
+    turns && counted(turns, "turn"),
+    queries,
+    policy !== "none" && policy,
+    sources.length > 0 && confidence !== undefined && `confidence ${confidence.toFixed(2)}`,
+  );
 }

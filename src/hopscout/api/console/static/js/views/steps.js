@@ -35,7 +35,7 @@ function timeline(turns, run) {
     pruned,
     live: run.live,
     question: run.request.query,
-    ranks: run.ranks,
+    rankOf: (passage) => run.rankOf(passage),
     followed: new Set(all.map((step) => step.call.origin)),
     passages: new Map(all.flatMap((step) => step.shown).map((passage) => [passage.chunk_id, passage])),
   };
@@ -99,7 +99,7 @@ function describe({ call, pruned }, pending, { passages, question }) {
 
 function found(shown, key, known) {
   if (!shown.length) return h("p.muted", "nothing found");
-  const matters = ({ chunk_id }) => known.ranks.has(chunk_id) || known.followed.has(chunk_id);
+  const matters = (passage) => known.rankOf(passage) > 0 || known.followed.has(passage.chunk_id);
   const chips = shown.toSorted((a, b) => matters(b) - matters(a)).map((passage) => chip(passage, key, known));
   const rest = chips.splice(Math.max(FEWEST_CHIPS, shown.filter(matters).length));
   const summary = h("summary", { "data-key": `${key} summary` }, `+${number(rest.length)}`, h("span.unseen", " more"));
@@ -110,15 +110,16 @@ function found(shown, key, known) {
   );
 }
 
-function chip(passage, key, { ranks, followed, pruned }) {
+function chip(passage, key, { rankOf, followed, pruned }) {
   const id = passage.chunk_id;
-  const fate = ranks.has(id) ? "source" : followed.has(id) ? "followed" : pruned.has(id) ? "pruned" : "seen";
+  const rank = rankOf(passage);
+  const fate = rank ? "source" : followed.has(id) ? "followed" : pruned.has(id) ? "pruned" : "seen";
   const title = dotted(nameOf(passage), fate, passage.lead && `by way of “${passage.lead}”`);
   return opener(
     "button.chip",
     passage,
     { "data-key": `${key} ${id}`, "data-fate": fate, title },
-    ranks.has(id) && badge(ranks.get(id)),
+    rank > 0 && badge(rank),
     h("span.clipped", nameOf(passage)),
     fate !== "source" && h("span.unseen", `, ${fate}`),
   );
