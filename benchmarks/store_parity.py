@@ -23,11 +23,11 @@ from hopscout.assembly import SharedStores
 from hopscout.evaluation.beir import Question, read_dataset
 from hopscout.models.embedder import LocalEmbedders
 from hopscout.models.reranker import LocalReranker
-from hopscout.policies.scout.policy import ScoutPolicy
 from hopscout.protocols import Reranker, TextStore
 from hopscout.records import Generation, Selection, Swap, new_id
 from hopscout.requests import SearchRequest
 from hopscout.scope import Caller, Scope
+from hopscout.scout.policy import ScoutPolicy
 from hopscout.settings import Settings
 from hopscout.stores.dense import DenseSearch
 from hopscout.stores.factory import open_text_store

@@ -18,10 +18,10 @@ from hopscout.models.embedder import LocalEmbedders
 from hopscout.models.remote import RemoteReranker
 from hopscout.models.reranker import LocalReranker
 from hopscout.policies.factory import close_policy, create_policy
-from hopscout.policies.scout.policy import ScoutPolicy
 from hopscout.protocols import Policy
 from hopscout.records import NO_EMBEDDER
 from hopscout.scope import Caller, Scope
+from hopscout.scout.policy import ScoutPolicy
 from hopscout.service import Service
 from hopscout.settings import Settings
 from hopscout.stores.dense import DenseSearch

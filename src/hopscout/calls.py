@@ -17,19 +17,12 @@ class SearchCorpus(_Call):
     tool: Literal["search_corpus"] = "search_corpus"
     query: Text
     rerank_depth: int | None = Field(default=None, ge=1, description="Rerank fewer candidates than usual.")
-    leads: tuple[Text, ...] = Field(
-        default=(),
-        description="Search only behind these phrases: documents titled so, and chunks that hold a rare one. "
-        "A chunk that is still in view comes back as a reference, without its text.",
-    )
-    origin: str | None = Field(default=None, description="The chunk that the leads were read in.")
     follow: bool = Field(
         default=False,
-        description="Search behind every lead in `origin` and in the rest of its document. "
-        "With no origin, search for the query and behind the leads in it.",
+        description="Rank as scout does. With `origin`, search behind its leads and in the rest of its document. "
+        "A chunk that is still in view comes back as a reference, without its text.",
     )
-    via: Text | None = Field(default=None, description="The lead by which the origin was reached.")
-    settled: tuple[str, ...] = Field(default=(), description="Chunks that need no score if the leads go back to them.")
+    origin: str | None = Field(default=None, description="The chunk whose leads are followed.")
 
 
 class GrepCorpus(_Call):

@@ -3,6 +3,7 @@
 from collections.abc import AsyncGenerator, Mapping, Sequence
 from typing import Protocol
 
+from hopscout.conversation import Message
 from hopscout.documents import DocumentInput, DocumentPatch, Outcome, Reindexed
 from hopscout.events import Event
 from hopscout.filters import Condition
@@ -91,6 +92,9 @@ class VectorStore(Protocol):
 
     async def nearest(self, scope: Scope, vector: Vector, limit: int, selection: Selection) -> list[str]: ...
 
+    async def similarities(self, scope: Scope, vector: Vector, chunk_ids: frozenset[str]) -> dict[str, float]:
+        """Of those chunks that it holds."""
+
     async def vectors(self, scope: Scope, chunk_ids: Sequence[str]) -> dict[str, Vector]: ...
 
     async def count_vectors(self, generation: Generation) -> int: ...
@@ -114,6 +118,9 @@ class Specimens(Protocol):
 class VectorSearch(Protocol):
     async def search(self, scope: Scope, query: str, limit: int, selection: Selection) -> list[str]:
         """Chunk ids, nearest first, with the query embedded as each generation records."""
+
+    async def similarities(self, scope: Scope, query: str, chunk_ids: frozenset[str]) -> dict[str, float]:
+        """About 0 for an unrelated chunk, and 1 for an answer. Empty unless one embedder serves the whole scope."""
 
     async def count_vectors(self, generation: Generation) -> int: ...
 
@@ -162,7 +169,7 @@ class Policy(Protocol):
 
 
 class Answerer(Protocol):
-    def stream(self, question: str, sources: Sequence[Source]) -> AsyncGenerator[str]:
+    def stream(self, question: str, sources: Sequence[Source], history: Sequence[Message] = ()) -> AsyncGenerator[str]:
         """A model's reply, piece by piece. It is asked to cite the n-th source as [n]."""
 
 

@@ -1,5 +1,6 @@
 """What a search returns."""
 
+from collections.abc import Sequence
 from datetime import datetime
 from enum import StrEnum
 from typing import Any
@@ -68,7 +69,15 @@ class Source(BaseModel):
     )
 
     @classmethod
-    def of(cls, chunk: Chunk, collection: str, score: float, evidence: bool, justification: str) -> "Source":
+    def of(
+        cls,
+        chunk: Chunk,
+        collection: str,
+        score: float,
+        evidence: bool,
+        justification: str,
+        copies: Sequence[Chunk] = (),
+    ) -> "Source":
         return cls(
             collection=collection,
             doc_id=chunk.doc_id,
@@ -84,6 +93,7 @@ class Source(BaseModel):
             evidence=evidence,
             justification=justification,
             metadata=chunk.metadata,
+            duplicates=sorted({copy.doc_id for copy in copies if copy.version != chunk.version}),
         )
 
 

@@ -1,14 +1,13 @@
 """What passes between the loop and a policy: the view that it observes and the action that it takes."""
 
 import math
-from collections.abc import Iterator, Mapping
-from dataclasses import dataclass, field
+from collections.abc import Iterator
+from dataclasses import dataclass
+from enum import StrEnum
 from typing import Literal
 
 from hopscout.calls import Call
 from hopscout.records import Chunk
-
-UNRELATED_BELOW = -9.5  # a reranker's logit at which a passage has nothing to do with its query
 
 
 @dataclass(frozen=True)
@@ -49,13 +48,21 @@ class Task:
     variant: int = 0  # which of a thorough search's rollouts this is
 
 
+class LeadKind(StrEnum):
+    REFERENCE = "reference"  # a link, a citation by number, an attachment
+    TITLE = "title"
+    HEADING = "heading"
+    NAME = "name"  # or an identifier, which both passages hold
+    DOCUMENT = "document"  # the rest of the origin's own
+
+
 @dataclass(frozen=True)
 class Lead:
-    """Why a chunk was a candidate in a search behind leads."""
+    """How a chunk was reached from another."""
 
+    origin: str  # that chunk's id
+    kind: LeadKind
     phrase: str
-    holders: int  # how many chunks in scope hold the phrase
-    is_title: bool
 
 
 @dataclass(frozen=True)
@@ -65,11 +72,14 @@ class Hit:
     lead: Lead | None = None
     tokens: int = 0
     repeat: bool = False
-    signs: bytes = b""  # what is known of it without the reranker, packed for travel: see tools/signs.py
-    prior: float = 0  # the logit that the signs alone give it
+    probability: float | None = None  # scout's, that it is evidence
+    promise: float = 0  # and that following it finds more
+    copies: tuple[Chunk, ...] = ()
 
     @property
     def relevance(self) -> float:
+        if self.probability is not None:
+            return self.probability
         return 0.0 if self.score is None else probability(self.score)
 
 
@@ -79,7 +89,7 @@ class Observation:
     error: str | None = None
     note: str | None = None  # says that the output is incomplete, and why
     pruned: tuple[str, ...] = ()
-    counts: Mapping[str, int] = field(default_factory=dict)  # of chunks in scope, for each of the question's phrases
+    confidence: float | None = None  # scout's, that the hits answer the question
 
 
 @dataclass(frozen=True)
@@ -107,6 +117,7 @@ class Finish:
     evidence: tuple[Choice, ...]
     runners_up: tuple[Choice, ...] = ()  # the order in which to fill a longer list
     spent: Spent = Spent()
+    confidence: float | None = None  # that the evidence answers the question, if the policy can say
 
 
 Action = Act | Finish
@@ -136,6 +147,11 @@ class View:
     def steps(self) -> Iterator[tuple[Call, Observation]]:
         for turn in self.turns:
             yield from zip(turn.act.calls, turn.observations, strict=True)
+
+
+def passage_key(chunk: Chunk) -> tuple[str, ...]:
+    """What the copies of a passage within one collection have in common."""
+    return chunk.generation, " ".join(chunk.text.split()), *chunk.section[-1:]
 
 
 def probability(logit: float) -> float:

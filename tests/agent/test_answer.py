@@ -15,7 +15,7 @@ class Reciting:
     def __init__(self, *pieces):
         self.pieces, self.asked = pieces, []
 
-    async def stream(self, question, sources):
+    async def stream(self, question, sources, history):
         self.asked.append(sources)
         for piece in self.pieces:
             if isinstance(piece, Exception):

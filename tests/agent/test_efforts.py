@@ -7,8 +7,8 @@ import pytest
 from hopscout import PolicyFailed, Unavailable
 from hopscout.calls import GrepCorpus, SearchCorpus
 from hopscout.errors import PolicyUnparseable
-from hopscout.policies.scout.policy import ScoutPolicy
 from hopscout.rollout import Act, Choice, Finish
+from hopscout.scout.policy import ScoutPolicy
 from tests.standins.scripted import ScriptedPolicy, keep_everything, visible_hits
 
 QUESTION = "Which ferry sails from P7?"

@@ -7,10 +7,10 @@ import pytest
 from hopscout import LimitExceeded, Unavailable
 from hopscout.agent.orchestrator import Orchestrator
 from hopscout.calls import GrepCorpus, PruneChunks, ReadDocument, SearchCorpus
-from hopscout.policies.scout import policy as scout
 from hopscout.requests import SearchRequest
 from hopscout.rollout import Act, Choice, Finish
-from hopscout.tools import candidates, cascade
+from hopscout.scout import policy as scout
+from hopscout.scout.retrieval import candidates, features
 from tests.standins.scripted import ScriptedPolicy, keep_everything, visible_hits
 
 FERRY = SearchCorpus(query="ferry pier")
@@ -86,7 +86,7 @@ async def test_loading_the_models_does_not_use_up_the_deadline(core):
     async def slowly(scope):
         await asyncio.sleep(1.6)
 
-    searcher = Orchestrator(core.backends, ScriptedPolicy([]), ScriptedPolicy([]), core.settings, load_models=slowly)
+    searcher = Orchestrator(core.backends, ScriptedPolicy([]), scout.ScoutPolicy(), core.settings, load_models=slowly)
     result = await core.search(None, service=replace(core.service(), searcher=searcher), effort="fast", timeout_s=1.5)
     assert result.sources and not result.degraded
 
@@ -172,11 +172,11 @@ async def test_a_long_question_is_worked_on_off_the_event_loop(core, monkeypatch
 
         monkeypatch.setattr(module, name, watched)
 
-    steps = {candidates: ("phrases", "Asked", "Source", "signed"), cascade: ("excerpt",), scout: ("decide",)}
+    steps = {candidates: ("Query", "corrected", "Passage"), features: ("search_features",), scout: ("decide",)}
     for module, names in steps.items():
         for name in names:
             watch(module, name)
 
     assert (await core.search(None, "Which ferry sails from P7? " * repeats, top_k=1)).sources
-    assert len(threads) == 6
+    assert len(threads) == 5
     assert {thread is threading.current_thread() for used in threads.values() for thread in used} == {on_the_loop}

@@ -70,7 +70,7 @@ async def test_read_takes_a_chunk_id_and_ranks_by_the_query_that_found_it(core):
 async def test_no_tool_reaches_a_forbidden_document(core):
     calls = [
         SearchCorpus(query="gold"),
-        SearchCorpus(query="gold", leads=["P99"]),
+        SearchCorpus(query="gold", follow=True),
         GrepCorpus(pattern="gold"),
         ReadDocument(doc_id="secret"),
         ReadDocument(doc_id="absent"),

@@ -11,10 +11,10 @@ from pathlib import Path
 import pytest
 
 from hopscout.agent.orchestrator import Orchestrator
-from hopscout.policies.scout.policy import ScoutPolicy
 from hopscout.records import Selection
 from hopscout.requests import SearchRequest
 from hopscout.scope import Caller, Scope
+from hopscout.scout.policy import ScoutPolicy
 from hopscout.settings import Settings
 from hopscout.stores.dense import DenseSearch
 from hopscout.tools.retriever import Backends

@@ -3,8 +3,8 @@
 from dataclasses import dataclass
 
 from hopscout.calls import BadCall, GrepCorpus, PruneChunks, ReadDocument, SearchCorpus
-from hopscout.policies.scout.policy import ScoutPolicy
 from hopscout.rollout import Act, Choice, Finish
+from hopscout.scout.policy import ScoutPolicy
 from tests.isolation.world import NAMES, TOPICS, marks_in
 from tests.policies.models import policy_for
 from tests.standins.brains import HARMONY, Calls, Final
@@ -28,7 +28,8 @@ class Plan:
             return pick.choice(
                 (
                     SearchCorpus(query=words),
-                    SearchCorpus(query=words, leads=(target.title, target.handles[2], pick.choice(NAMES))),
+                    SearchCorpus(query=f"{words} {target.title}", follow=True),
+                    SearchCorpus(query=words, follow=True, origin=f"{min(target.versions, default='')}-0"),
                     GrepCorpus(pattern=pick.choice((f"(?i){target.handles[2]}", "sealed", f"({target.handles[2]}"))),
                     ReadDocument(doc_id=target.id),
                     ReadDocument(
@@ -52,7 +53,7 @@ class Cast:
         policies = {"scripted": ScriptedPolicy(self._script), "scout": ScoutPolicy(), **models}
         self.policies = {name: _Watched(policy, self) for name, policy in policies.items()}
 
-    async def stream(self, question, sources):
+    async def stream(self, question, sources, history):
         self.heard.append(repr(sources))
         yield "From [1]: "
         await self.pause([source.chunk_id for source in sources])
@@ -70,7 +71,7 @@ class Cast:
         calls = self.plan.turns[len(view.turns)]
         if hits:
             first, last = hits[0].chunk, hits[-1].chunk
-            follow = SearchCorpus(query=_blurt(first.text), leads=(first.title, *NAMES[:3]), origin=first.id)
+            follow = SearchCorpus(query=_blurt(first.text), follow=True, origin=first.id)
             calls = [*calls, follow, GrepCorpus(pattern=f"({seen}"), PruneChunks(chunk_ids=(last.id,))]
         return Act(tuple(calls), seen)
 

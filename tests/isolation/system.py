@@ -6,8 +6,8 @@ from tempfile import TemporaryDirectory
 
 from hopscout.agent.orchestrator import Orchestrator
 from hopscout.ingest.writer import Writer
-from hopscout.policies.scout.policy import ScoutPolicy
 from hopscout.scope import Caller
+from hopscout.scout.policy import ScoutPolicy
 from hopscout.service import Service
 from hopscout.settings import Settings
 from hopscout.stores.dense import DenseSearch

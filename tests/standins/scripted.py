@@ -5,10 +5,10 @@ from dataclasses import dataclass, replace
 
 from hopscout.agent.orchestrator import Orchestrator
 from hopscout.ingest.writer import Writer
-from hopscout.policies.scout.policy import ScoutPolicy
 from hopscout.requests import SearchRequest
 from hopscout.rollout import Act, Choice, Finish
 from hopscout.scope import Caller
+from hopscout.scout.policy import ScoutPolicy
 from hopscout.service import Service
 from hopscout.settings import Settings
 from hopscout.stores.dense import DenseSearch

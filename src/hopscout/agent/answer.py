@@ -9,6 +9,7 @@ from contextlib import aclosing
 from hopscout.errors import Unavailable
 from hopscout.events import AnswerEvent, SourcesEvent
 from hopscout.protocols import Answerer
+from hopscout.requests import SearchRequest
 from hopscout.results import Degradation, Source
 from hopscout.tools.monitor import Monitor
 
@@ -52,7 +53,7 @@ class Citations:
 
 
 async def write_answer(
-    answerer: Answerer | None, question: str, sources: Sequence[Source], timeout_s: float, monitor: Monitor
+    answerer: Answerer | None, request: SearchRequest, sources: Sequence[Source], timeout_s: float, monitor: Monitor
 ) -> str | None:
     """None, and a degradation, if the model is absent or fails: half an answer could mislead."""
     if answerer is None:
@@ -72,7 +73,10 @@ async def write_answer(
         return pieces[0]
     citations = Citations(len(evidence))
     try:
-        async with asyncio.timeout(timeout_s), aclosing(answerer.stream(question, evidence)) as reply:
+        async with (
+            asyncio.timeout(timeout_s),
+            aclosing(answerer.stream(request.query, evidence, request.history)) as reply,
+        ):
             async for piece in reply:
                 say(citations.feed(piece))
         say(citations.flush())

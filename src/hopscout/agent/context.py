@@ -104,7 +104,8 @@ class Context:
         if offer.in_document_order:
             hits.sort(key=lambda hit: hit.chunk.ordinal)
             note = _SHORTENED if left_out else note
-        return Observation(tuple(hits), offer.error, _NO_ROOM if left_out and not hits else note, counts=offer.counts)
+        note = _NO_ROOM if left_out and not hits else note
+        return Observation(tuple(hits), offer.error, note, confidence=offer.confidence)
 
     def _remember(self, turn: Turn) -> None:
         for call, observation in zip(turn.act.calls, turn.observations, strict=True):

@@ -47,8 +47,8 @@ async def _run(call: Call, context: Context, retriever: Retriever, limits: Limit
         case SearchCorpus():
             check_question(call.query, limits)
             retriever.monitor.queries += 1
-            origin = context.seen[call.origin].hit.chunk if call.origin in context.seen else None
-            return await search_corpus(call, context.task.question, origin, retriever, frozenset(context.seen))
+            seen = {id: sighting.hit for id, sighting in context.seen.items()}
+            return await search_corpus(call, context.task.question, seen, retriever)
         case GrepCorpus():
             check_pattern(call.pattern, limits)
             retriever.monitor.queries += 1

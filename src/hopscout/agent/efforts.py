@@ -4,23 +4,23 @@ import asyncio
 import logging
 import statistics
 import time
+from collections.abc import Awaitable
 from dataclasses import dataclass, field, replace
 
 from hopscout import telemetry
 from hopscout.agent.checkup import policy_advice
+from hopscout.agent.history import standalone
 from hopscout.agent.loop import Bounds, Rollout
-from hopscout.agent.ranking import Ranked, rank_after_fallback, rank_rollout, rank_single_pass, rank_together
-from hopscout.calls import SearchCorpus
+from hopscout.agent.ranking import Ranked, confidence_in, fold_copies, rank_after_fallback, rank_choices, rank_together
 from hopscout.errors import PolicyTooSlow, PolicyUnparseable
 from hopscout.protocols import Policy
 from hopscout.records import Selection
 from hopscout.requests import SearchRequest
 from hopscout.results import Degradation, Effort, StopReason, TrajectoryTurn
-from hopscout.rollout import Budget, Hit, Task
+from hopscout.rollout import Budget, Choice, Finish, Hit, Task
 from hopscout.settings import Settings
 from hopscout.tools.concurrency import together
-from hopscout.tools.retriever import Retriever
-from hopscout.tools.search import search_corpus
+from hopscout.tools.retriever import Retriever, Scout
 
 logger = logging.getLogger(__name__)
 
@@ -34,6 +34,7 @@ _FALLBACK_RESERVE_S = 5  # of the deadline, or a third of a short one
 class Findings:
     policy: str
     ranked: list[Ranked]
+    confidence: float = 0
     stop_reason: StopReason = StopReason.FINISHED
     trajectory: list[TrajectoryTurn] = field(default_factory=list)
 
@@ -41,19 +42,27 @@ class Findings:
 @dataclass(frozen=True)
 class Efforts:
     policy: Policy
-    fallback: Policy
+    fallback: Scout
     settings: Settings
 
     async def spend(self, request: SearchRequest, retriever: Retriever) -> Findings:
+        question = standalone(request.query, request.history, self.settings.limits.question_chars)
+        findings = await self._spend(question, request, retriever)
+        return replace(findings, ranked=fold_copies(findings.ranked)) if self.is_scouts(request, findings) else findings
+
+    def is_scouts(self, request: SearchRequest, findings: Findings) -> bool:
+        """A language model's evidence, and the plain pass's, is returned chunk by chunk as it was chosen."""
+        return request.effort is Effort.FAST or findings.policy == self.fallback.name
+
+    async def _spend(self, question: str, request: SearchRequest, retriever: Retriever) -> Findings:
         set_on_arrival = telemetry.deadline.get()
         timeout_s = (
             set_on_arrival - time.time() if set_on_arrival else request.timeout_s or self.settings.search.timeout_s
         )
         deadline = asyncio.get_running_loop().time() + timeout_s
-        if request.effort is Effort.FAST:
-            return await _single_pass(request.query, retriever, deadline)
-        if request.effort is Effort.PLAIN:
-            return await _plain_pass(request.query, retriever, deadline)
+        if request.effort in (Effort.FAST, Effort.PLAIN):
+            search = self.fallback.single_pass if request.effort is Effort.FAST else _plain_pass
+            return await _one_pass(search(question, retriever), retriever, deadline)
 
         bounds = Bounds(self.settings.limits, request.max_steps or self.settings.limits.turns, deadline)
         if self.policy.name != self.fallback.name:
@@ -62,15 +71,14 @@ class Efforts:
         budget = Budget(request.context_window or self.settings.search.context_window)
         seed = self.settings.policy.seed if request.seed is None else request.seed
         tasks = [
-            Task(
-                request.query, retriever.scope.caller.tenant, budget, None if seed is None else seed + variant, variant
-            )
+            Task(question, retriever.scope.caller.tenant, budget, None if seed is None else seed + variant, variant)
             for variant in range(THOROUGH_ROLLOUTS if request.effort is Effort.THOROUGH else 1)
         ]
         found = await together(self._roll_out(task, retriever, bounds) for task in tasks)
         return Findings(
             statistics.mode(findings.policy for findings in found),
             rank_together([findings.ranked for findings in found]),
+            max(findings.confidence for findings in found),
             statistics.mode(findings.stop_reason for findings in found),
             [turn for findings in found for turn in findings.trajectory],
         )
@@ -110,28 +118,26 @@ async def _findings(policy: Policy, rollout: Rollout, retriever: Retriever) -> F
     finish = await rollout.run()
     if rollout.stop_reason not in (StopReason.FINISHED, StopReason.POLICY_FAILED):
         retriever.monitor.degrade(Degradation(rollout.stop_reason.value))
-    return Findings(policy.name, rank_rollout(finish, rollout.context), rollout.stop_reason, rollout.trajectory)
+    seen = {id: sighting.hit for id, sighting in rollout.context.seen.items()}
+    ranked = rank_choices(finish, seen, rollout.context.pruned)
+    return Findings(policy.name, ranked, confidence_in(finish, seen), rollout.stop_reason, rollout.trajectory)
 
 
-async def _single_pass(query: str, retriever: Retriever, deadline: float) -> Findings:
+async def _one_pass(
+    search: Awaitable[tuple[tuple[Hit, ...], Finish]], retriever: Retriever, deadline: float
+) -> Findings:
     retriever.monitor.queries += 1
     try:
         async with asyncio.timeout_at(deadline):
-            call = SearchCorpus(query=query, follow=True, rerank_depth=retriever.settings.fast_depth)
-            offer = await search_corpus(call, query, None, retriever, frozenset())
+            hits, finish = await search
     except TimeoutError:
         retriever.monitor.degrade(Degradation.DEADLINE)
-        return Findings(NO_POLICY, [], StopReason.DEADLINE)
-    return Findings(NO_POLICY, rank_single_pass(offer.hits))
+        return Findings(NO_POLICY, [], stop_reason=StopReason.DEADLINE)
+    seen = {hit.chunk.id: hit for hit in hits}
+    return Findings(NO_POLICY, rank_choices(finish, seen), confidence_in(finish, seen))
 
 
-async def _plain_pass(query: str, retriever: Retriever, deadline: float) -> Findings:
-    retriever.monitor.queries += 1
-    try:
-        async with asyncio.timeout_at(deadline):
-            hits = await retriever.rerank(query, list(map(Hit, await retriever.hybrid(query, Selection()))))
-    except TimeoutError:
-        retriever.monitor.degrade(Degradation.DEADLINE)
-        return Findings(NO_POLICY, [], StopReason.DEADLINE)
-    why = "Found by keyword or meaning."
-    return Findings(NO_POLICY, [Ranked(h.chunk, h.relevance, at < PLAIN_EVIDENCE, why) for at, h in enumerate(hits)])
+async def _plain_pass(question: str, retriever: Retriever) -> tuple[tuple[Hit, ...], Finish]:
+    hits = await retriever.rerank(question, list(map(Hit, await retriever.hybrid(question, Selection()))))
+    choices = tuple(Choice(hit.chunk.id, "Found by keyword or meaning.", hit.relevance) for hit in hits)
+    return tuple(hits), Finish(choices[:PLAIN_EVIDENCE], choices[PLAIN_EVIDENCE:])

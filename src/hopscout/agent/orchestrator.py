@@ -20,7 +20,7 @@ from hopscout.results import Check, Degradation, Effort, SearchResult, Source, T
 from hopscout.scope import Scope
 from hopscout.settings import Settings
 from hopscout.tools.monitor import Monitor
-from hopscout.tools.retriever import Backends, Retriever
+from hopscout.tools.retriever import Backends, Retriever, Scout
 from hopscout.tools.scores import Caching, ScoreCache
 
 logger = logging.getLogger(__name__)
@@ -33,13 +33,13 @@ class Orchestrator:
         self,
         backends: Backends,
         policy: Policy,
-        fallback: Policy,
+        fallback: Scout,
         settings: Settings,
         answerer: Answerer | None = None,
         load_models: Callable[[Scope], Awaitable[None]] | None = None,
     ) -> None:
         self.scores = ScoreCache(settings.search.cache_entries, settings.search.cache_s)
-        self._backends = replace(backends, scores=self.scores)
+        self._backends = replace(backends, scores=self.scores, scout=fallback)
         self._efforts = Efforts(policy, fallback, settings)
         self._answerer = answerer
         self._load_models = load_models
@@ -91,17 +91,19 @@ class Orchestrator:
         )
         with closing(Retriever(self._backends, scope, settings.search, monitor)) as retriever:
             findings = await self._efforts.spend(request, retriever)
-        check = partial(vouch, findings, request.top_k, self._backends.text, scope, monitor, LAST_CHECK_S)
+        joins = self._efforts.is_scouts(request, findings)
+        check = partial(vouch, findings, request.top_k, joins, self._backends.text, scope, monitor, LAST_CHECK_S)
         vouched, answer = await check(), None
         if request.answer:
             cited = _sources(vouched, scope)
-            answer = await write_answer(self._answerer, request.query, cited, settings.answer.timeout_s, monitor)
+            answer = await write_answer(self._answerer, request, cited, settings.answer.timeout_s, monitor)
             vouched = await check()  # again, because an answer can take longer than its search
             if _evidence(_sources(vouched, scope)) != _evidence(cited):
                 monitor.degrade(Degradation.ANSWER_UNAVAILABLE)
                 answer = None
         return SearchResult(
             sources=_sources(vouched, scope),
+            confidence=round(findings.confidence, 4) if any(entry.evidence for entry in vouched.ranked) else 0,
             policy=findings.policy,
             stop_reason=findings.stop_reason,
             degraded=monitor.degraded,
@@ -117,7 +119,7 @@ class Orchestrator:
 
 def _sources(findings: Findings, scope: Scope) -> list[Source]:
     return [
-        Source.of(r.chunk, scope.collection_of(r.chunk.generation), r.score, r.evidence, r.justification)
+        Source.of(r.chunk, scope.collection_of(r.chunk.generation), r.score, r.evidence, r.justification, r.copies)
         for r in findings.ranked
     ]
 

@@ -1,17 +1,13 @@
 """From a policy's choices to an ordered list of chunks that it was really shown."""
 
-import math
-from collections.abc import Iterable, Sequence
+from collections.abc import Collection, Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
 
-from hopscout.agent.context import Context
 from hopscout.records import Chunk
-from hopscout.rollout import UNRELATED_BELOW, Choice, Finish, Hit, probability
+from hopscout.rollout import Choice, Finish, Hit, passage_key
 from hopscout.tools.fusion import RRF_K, fuse
 
-_FAST_MARGIN = 4.5  # logits below the best hit that still count as evidence
-_FAST_MOST_EVIDENCE = 10
-_UNRERANKED_EVIDENCE = 5
+_UNSCORED_CONFIDENCE = 0.5
 _KEPT_AHEAD = 3
 _HEAD = 6
 
@@ -22,21 +18,37 @@ class Ranked:
     score: float
     evidence: bool
     justification: str
+    copies: tuple[Chunk, ...] = ()
 
 
-def rank_rollout(finish: Finish, context: Context) -> list[Ranked]:
+def rank_choices(finish: Finish, seen: Mapping[str, Hit], pruned: Collection[str] = ()) -> list[Ranked]:
     """The evidence, the policy's runners-up, then the rest of what it saw, with what it pruned last."""
-    rest = sorted(
-        (sighting.hit for sighting in context.seen.values()),
-        key=lambda hit: (hit.chunk.id in context.pruned, -hit.relevance, hit.chunk.place),
-    )
+    rest = sorted(seen.values(), key=lambda hit: (hit.chunk.id in pruned, -hit.relevance, hit.chunk.place))
     fillers = [Choice(hit.chunk.id, "Seen during the search, and not chosen.", hit.relevance) for hit in rest]
     return _descending(
-        Ranked(context.seen[choice.chunk_id].hit.chunk, choice.score, evidence, choice.justification)
+        Ranked(hit.chunk, choice.score, evidence, choice.justification, hit.copies)
         for choices, evidence in ((finish.evidence, True), ((*finish.runners_up, *fillers), False))
         for choice in choices
-        if choice.chunk_id in context.seen
+        if (hit := seen.get(choice.chunk_id))
     )
+
+
+def confidence_in(finish: Finish, seen: Mapping[str, Hit]) -> float:
+    """The policy's own, or else the best that the reranker gave its evidence."""
+    if finish.confidence is not None:
+        return finish.confidence
+    hits = [seen[choice.chunk_id] for choice in finish.evidence if choice.chunk_id in seen]
+    return max((_UNSCORED_CONFIDENCE if hit.score is None else hit.relevance for hit in hits), default=0)
+
+
+def fold_copies(ranked: Iterable[Ranked]) -> list[Ranked]:
+    """Each passage once, where its first copy stood."""
+    folded: dict[object, Ranked] = {}
+    for entry in ranked:
+        first = folded.setdefault(key := passage_key(entry.chunk), entry)
+        if first is not entry:
+            folded[key] = replace(first, copies=(*first.copies, entry.chunk, *entry.copies))
+    return list(folded.values())
 
 
 def rank_together(rankings: Sequence[Sequence[Ranked]]) -> list[Ranked]:
@@ -77,21 +89,3 @@ def _descending(entries: Iterable[Ranked]) -> list[Ranked]:
             ceiling = min(ceiling, entry.score)
             ranked[entry.chunk.id] = replace(entry, score=ceiling)
     return list(ranked.values())
-
-
-def rank_single_pass(hits: Sequence[Hit]) -> list[Ranked]:
-    """With no policy to choose, the evidence is the best hit and those close to it, by score and prior together."""
-    standings = {hit.chunk.id: hit.score + hit.prior for hit in hits if hit.score is not None}
-    best = max(standings.values(), default=None)
-    ordered = sorted(hits, key=lambda hit: (-standings.get(hit.chunk.id, -math.inf), -hit.prior, hit.chunk.place))
-    ranked = []
-    for place, hit in enumerate(ordered):
-        if hit.score is None or best is None:
-            close, score = best is None and place < _UNRERANKED_EVIDENCE, probability(hit.prior)
-            why = "Found by keyword or meaning; not reranked."
-        else:
-            standing = standings[hit.chunk.id]
-            close = standing >= best - _FAST_MARGIN and hit.score >= UNRELATED_BELOW and place < _FAST_MOST_EVIDENCE
-            score, why = probability(standing), "Matches the question." if close else "Matches the question less well."
-        ranked.append(Ranked(hit.chunk, score, close, why))
-    return _descending(sorted(ranked, key=lambda entry: not entry.evidence))

@@ -40,7 +40,7 @@ def _shown(hit: Hit, scope: Scope) -> ShownChunk:
         end=chunk.end,
         tokens=hit.tokens,
         score=hit.score,
-        lead=hit.lead.phrase if hit.lead else None,
+        lead=(hit.lead and hit.lead.phrase) or None,
         repeat=hit.repeat,
     )
 

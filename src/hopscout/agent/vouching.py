@@ -7,6 +7,7 @@ from dataclasses import replace
 
 from hopscout import telemetry
 from hopscout.agent.efforts import Findings
+from hopscout.agent.slices import join_neighbours
 from hopscout.agent.trajectory import DocumentKey, document_of, shown_in, withhold
 from hopscout.errors import Unavailable
 from hopscout.protocols import TextStore
@@ -18,23 +19,36 @@ JUSTIFICATION_WITHHELD = "The reason is withheld: a document that the search had
 
 
 async def vouch(
-    findings: Findings, top_k: int | None, text: TextStore, scope: Scope, monitor: Monitor, timeout_s: float
+    findings: Findings,
+    top_k: int | None,
+    joins: bool,
+    text: TextStore,
+    scope: Scope,
+    monitor: Monitor,
+    timeout_s: float,
 ) -> Findings:
-    """The findings as the caller may have them now, with `ranked` cut to the sources."""
+    """The findings as the caller may have them now, with `ranked` cut to the sources and, if `joins`, made slices."""
     wanted = [entry for entry in findings.ranked if entry.evidence or top_k is not None]
     shown = shown_in(findings.trajectory)  # all of it, since a policy may quote whatever it saw
-    chunk_ids = [entry.chunk.id for entry in wanted[: top_k and 2 * top_k]] + [chunk.chunk_id for chunk in shown]
     try:
         with telemetry.bound(telemetry.deadline, time.time() + timeout_s), monitor.timing("bm25"):
             async with asyncio.timeout(timeout_s):
-                current = await _current(chunk_ids, text, scope)
+                wanted = await join_neighbours(wanted, text, scope) if joins else wanted
+                chunk_ids = [
+                    each.id for entry in wanted[: top_k and 2 * top_k] for each in (entry.chunk, *entry.copies)
+                ]
+                current = await _current(chunk_ids + [chunk.chunk_id for chunk in shown], text, scope)
                 stale = [chunk for chunk in shown if chunk.chunk_id not in current]
                 revoked = await _unreadable(stale, text, scope)
     except TimeoutError:
         raise Unavailable("The text store did not answer, so the sources could not be checked") from None
     if stale or any(entry.chunk.id not in current for entry in wanted[:top_k]):
         monitor.degrade(Degradation.SOURCES_CHANGED)
-    ranked = [entry for entry in wanted if entry.chunk.id in current]
+    ranked = [
+        replace(entry, copies=tuple(copy for copy in entry.copies if copy.id in current))
+        for entry in wanted
+        if entry.chunk.id in current
+    ]
     if not stale:
         return replace(findings, ranked=ranked[:top_k])
 

@@ -113,11 +113,11 @@ def _promising(step: Step) -> list[ShownChunk]:
 
 def _describe(step: Step) -> tuple[str, str]:
     match call := step.call:
-        case SearchCorpus(leads=(), origin=None):
+        case SearchCorpus(origin=None):
             return "search", call.query
         case SearchCorpus():
             best_lead = [shown.lead for shown in step.shown[:1] if shown.lead]
-            return "follow", _some([*call.leads] or best_lead, _NAMES_SHOWN) or "the rest of its document"
+            return "follow", _some(best_lead, _NAMES_SHOWN) or "the rest of its document"
         case GrepCorpus():
             return "grep", call.pattern
         case ReadDocument():

@@ -10,7 +10,7 @@ from typing import Any
 from hopscout import telemetry
 from hopscout.errors import HopscoutError
 
-_GROUPED = frozenset({"search", "counts", "holding", "chunks", "score"})
+_GROUPED = frozenset({"search", "counts", "holding", "chunks", "similarities", "score"})
 _GATHERING_TICKS = 6  # of the event loop: parallel calls start from tasks that are nested to different depths
 
 

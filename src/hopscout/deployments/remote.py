@@ -24,7 +24,7 @@ from hopscout.errors import Overloaded, Unavailable
 _READS = frozenset(
     "search stream examine decide score generations grep chunks heads list_heads count_documents "
     "intents nearest vectors counts holding tombstones list_tombstones children "
-    "count_chunks count_vectors all_generations".split()
+    "similarities count_chunks count_vectors all_generations".split()
 )
 _RETRIES = 2
 _GRACE_S = 2  # past the deadline, so that the stage which owns it can end the search in good order

@@ -23,8 +23,8 @@ from hopscout.models.embedder import LocalEmbedders
 from hopscout.models.remote import RemoteReranker
 from hopscout.models.reranker import LocalReranker
 from hopscout.policies.factory import create_model, create_policy
-from hopscout.policies.scout.policy import Planner, ScoutPolicy
 from hopscout.records import EmbedderSpec
+from hopscout.scout.policy import Planner, ScoutPolicy
 from hopscout.settings import Settings
 from hopscout.stores.dense import DenseSearch
 from hopscout.stores.factory import open_text_store, open_vector_store

@@ -2,8 +2,8 @@
 
 from hopscout.endpoint import Endpoint
 from hopscout.policies.llm.model import AbsentModel, HttpModel, Model
-from hopscout.policies.scout.policy import ScoutPolicy
 from hopscout.protocols import Policy
+from hopscout.scout.policy import ScoutPolicy
 from hopscout.settings import PolicySettings, Settings
 
 

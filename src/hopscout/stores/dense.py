@@ -6,9 +6,11 @@ from array import array
 from dataclasses import replace
 from itertools import chain, zip_longest
 
+import numpy as np
 from cachetools import TTLCache
 
 from hopscout.filters import digest
+from hopscout.models.probes import ANSWERED
 from hopscout.protocols import Embedders, Vector, VectorStore
 from hopscout.records import NO_EMBEDDER, EmbedderSpec, Generation, Selection
 from hopscout.scope import Scope
@@ -22,6 +24,7 @@ class DenseSearch:
     ) -> None:
         self._store = store
         self._embedders = embedders
+        self._scales: dict[EmbedderSpec, tuple[float, float]] = {}
         self._cache: TTLCache[tuple[str, EmbedderSpec, str], array[float]] = TTLCache(
             math.ceil(cache_entries / _ENTRIES_A_VECTOR), cache_s
         )
@@ -38,6 +41,14 @@ class DenseSearch:
         rankings = await asyncio.gather(*map(under, specs))
         return [chunk_id for chunk_id in chain(*zip_longest(*rankings)) if chunk_id][:limit]
 
+    async def similarities(self, scope: Scope, query: str, chunk_ids: frozenset[str]) -> dict[str, float]:
+        spec, *others = {generation.embedder for generation in scope.generations}
+        if others or not chunk_ids or any(generation.is_attached for generation in scope.generations):
+            return {}
+        found = await self._store.similarities(scope, await self._embed(scope.caller.tenant, spec, query), chunk_ids)
+        unrelated, answers = await self._scale(spec)
+        return {id: (similarity - unrelated) / (answers - unrelated) for id, similarity in found.items()}
+
     async def forget(self, tenant: str) -> None:
         """Drops the vectors of the tenant's queries."""
         self.expire()
@@ -49,6 +60,17 @@ class DenseSearch:
 
     async def count_vectors(self, generation: Generation) -> int:
         return await self._store.count_vectors(generation)
+
+    async def _scale(self, spec: EmbedderSpec) -> tuple[float, float]:
+        """The embedder's usual similarity between a question and an unrelated passage, and its answer."""
+        if spec not in self._scales:
+            embedder, (questions, answers) = await self._embedders.get(spec), zip(*ANSWERED, strict=True)
+            table = (
+                np.array(await embedder.embed_queries(questions)) @ np.array(await embedder.embed_passages(answers)).T
+            )
+            unrelated = float(table[~np.eye(len(table), dtype=bool)].mean())
+            self._scales[spec] = unrelated, max(float(table.diagonal().mean()), unrelated + 0.01)
+        return self._scales[spec]
 
     async def _embed(self, tenant: str, spec: EmbedderSpec, query: str) -> Vector:
         """No write can make a query's vector stale. Tenants share none, since a hit's speed tells who asked what."""

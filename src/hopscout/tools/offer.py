@@ -1,7 +1,6 @@
 """What a tool hands to the context, which admits as much of it as the budget allows."""
 
-from collections.abc import Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 
 from hopscout.rollout import Hit
 
@@ -15,4 +14,4 @@ class Offer:
     in_document_order: bool = False
     error: str | None = None
     note: str | None = None
-    counts: Mapping[str, int] = field(default_factory=dict)
+    confidence: float | None = None

@@ -2,25 +2,26 @@
 
 import asyncio
 import logging
-from collections.abc import Callable, Coroutine, Hashable, Mapping, Sequence
+from collections.abc import Awaitable, Callable, Coroutine, Hashable, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from functools import cached_property
-from typing import Any, TypeVar
+from typing import Any, Protocol, TypeVar
 
+from hopscout.calls import SearchCorpus
 from hopscout.errors import HopscoutError, IndexDamaged, Unavailable
 from hopscout.filters import Compare, leaves
 from hopscout.integrity import IndexChecker
-from hopscout.protocols import Reranker, TextStore, VectorSearch
+from hopscout.protocols import Policy, Reranker, TextStore, VectorSearch
 from hopscout.records import Chunk, Head, Matches, Selection, chunk_id
 from hopscout.results import Degradation
-from hopscout.rollout import Hit
+from hopscout.rollout import Finish, Hit
 from hopscout.scope import Scope
 from hopscout.settings import SearchSettings
 from hopscout.text import titled
 from hopscout.tools.fusion import fuse
-from hopscout.tools.marks import Marked
 from hopscout.tools.monitor import Monitor
+from hopscout.tools.offer import Offer
 from hopscout.tools.scores import Pair, ScoreCache
 
 logger = logging.getLogger(__name__)
@@ -30,12 +31,24 @@ _FEW_RANGES = 8
 _FEW_CHUNKS = 2000
 
 
+class Scout(Policy, Protocol):
+    """The built-in policy. It also runs the searches that only its own calls ask for, and effort `fast`."""
+
+    async def search(
+        self, call: SearchCorpus, question: str, seen: Mapping[str, Hit], retriever: "Retriever"
+    ) -> Offer: ...
+
+    async def single_pass(self, question: str, retriever: "Retriever") -> tuple[tuple[Hit, ...], Finish]:
+        """The hits of a rollout's first search, and the evidence among them."""
+
+
 @dataclass(frozen=True)
 class Backends:
     text: TextStore
     vectors: VectorSearch
     reranker: Reranker
     scores: ScoreCache = field(default_factory=lambda: ScoreCache(0))
+    scout: Scout | None = None
 
     @cached_property
     def indexes(self) -> IndexChecker:
@@ -50,9 +63,10 @@ class Retriever:
         self.monitor = monitor
         self._backends = backends
         self.scope = scope
+        self.scout = backends.scout
+        self.reranker = backends.reranker
         self._shared: dict[Hashable, asyncio.Task[Any]] = {}
         self._scoring: dict[Pair, asyncio.Task[dict[Pair, float] | None]] = {}
-        self._words: dict[str, Marked] = {}
 
     def close(self) -> None:
         for task in (*self._shared.values(), *self._scoring.values()):
@@ -64,11 +78,6 @@ class Retriever:
             self._shared[key] = asyncio.create_task(work())
         result: Result = await asyncio.shield(self._shared[key])
         return result
-
-    def words(self, chunk: Chunk) -> Marked:
-        if chunk.id not in self._words:
-            self._words[chunk.id] = Marked(titled(chunk.heading, chunk.text))
-        return self._words[chunk.id]
 
     async def both(self, query: str, selection: Selection) -> tuple[list[Chunk], list[Chunk]]:
         """The hits of BM25 and those of dense search, which run at once."""
@@ -84,12 +93,20 @@ class Retriever:
     async def nearest(self, query: str, limit: int, selection: Selection) -> list[str]:
         return await self.once(("nearest", query, limit, selection), lambda: self._nearest(query, limit, selection))
 
-    async def counts(self, phrases: Mapping[str, str]) -> dict[str, int]:
-        """How many chunks in scope hold each phrase, under the same keys."""
-        spelled = tuple(phrases.values())
+    async def keyword(self, query: str, limit: int, selection: Selection) -> list[Chunk]:
         with self.monitor.timing("bm25"):
-            counts = await self.once(("counts", spelled), lambda: self._backends.text.counts(self.scope, spelled))
-        return dict(zip(phrases, counts, strict=True))
+            return await self._backends.text.search(self.scope, query, limit, selection)
+
+    async def similarities(self, query: str, chunk_ids: frozenset[str]) -> dict[str, float]:
+        """Of those chunks that have a vector. They are not checked against their heads, nor against the filter."""
+        scope = replace(self.scope, filter=None)
+        return await self._dense(lambda: self._backends.vectors.similarities(scope, query, chunk_ids)) or {}
+
+    async def counts(self, phrases: Sequence[str]) -> list[int]:
+        """How many chunks in scope hold each phrase."""
+        spelled = tuple(phrases)
+        with self.monitor.timing("bm25"):
+            return await self.once(("counts", spelled), lambda: self._backends.text.counts(self.scope, spelled))
 
     async def holding(self, phrases: Mapping[str, float], titles: Sequence[str], query: str, limit: int) -> list[Chunk]:
         if not phrases and not titles:
@@ -110,28 +127,30 @@ class Retriever:
             return await self._backends.text.chunks(self.scope, chunk_ids) if chunk_ids else []
 
     async def rerank(self, query: str, hits: Sequence[Hit]) -> list[Hit]:
-        return await self.rerank_pairs(hits, [(query, titled(hit.chunk.heading, hit.chunk.text)) for hit in hits])
+        """Best first. With the reranker down, unscored and as given."""
+        scores = await self.scores([(query, titled(hit.chunk.heading, hit.chunk.text)) for hit in hits])
+        if scores is None:
+            return list(hits)
+        scored = [replace(hit, score=score) for hit, score in zip(hits, scores, strict=True)]
+        return sorted(scored, key=lambda hit: (-(hit.score or 0), hit.chunk.place))
 
-    async def rerank_pairs(self, hits: Sequence[Hit], pairs: Sequence[Pair]) -> list[Hit]:
-        """Each hit scored by its pair, best first. With the reranker down, unscored and as given."""
+    async def scores(self, pairs: Sequence[Pair]) -> list[float] | None:
+        """The reranker's logits, or None if it is down."""
         if fresh := [pair for pair in dict.fromkeys(pairs) if pair not in self._scoring]:
             self._scoring |= dict.fromkeys(fresh, asyncio.create_task(self._score(fresh)))
         scored = []
-        for hit, pair in zip(hits, pairs, strict=True):
+        for pair in pairs:
             if (scores := await asyncio.shield(self._scoring[pair])) is None:
-                return list(hits)
-            scored.append(replace(hit, score=scores[pair]))
-        return sorted(scored, key=lambda hit: (-(hit.score or 0), hit.chunk.place))
+                return None
+            scored.append(scores[pair])
+        return scored
 
     async def _both(self, query: str, selection: Selection) -> tuple[list[Chunk], list[Chunk]]:
         limit = self.settings.hits_per_retriever
-
-        async def by_keyword() -> list[Chunk]:
-            with self.monitor.timing("bm25"):
-                return await self._backends.text.search(self.scope, query, limit, selection)
-
         keyword, nearest, _ = await asyncio.gather(
-            by_keyword(), self.nearest(query, limit, selection), self.once("indexes", self._check_indexes)
+            self.keyword(query, limit, selection),
+            self.nearest(query, limit, selection),
+            self.once("indexes", self._check_indexes),
         )
         chunks = {chunk.id: chunk for chunk in keyword}
         chunks |= {chunk.id: chunk for chunk in await self.current([id for id in nearest if id not in chunks])}
@@ -147,19 +166,23 @@ class Retriever:
                 self.monitor.degrade(Degradation.INDEX_INCOMPLETE)
 
     async def _nearest(self, query: str, limit: int, selection: Selection) -> list[str]:
-        if Degradation.DENSE_UNAVAILABLE in self.monitor.degraded:
-            return []  # a search waits for a stage that is down only once
         scope = self.scope
         if (passing := await self.once("passing", self._passing_many_ranges)) is not None:
             only = passing if selection.only is None else passing & selection.only
             scope, selection = replace(scope, filter=None), replace(selection, only=only)
+        return await self._dense(lambda: self._backends.vectors.search(scope, query, limit, selection)) or []
+
+    async def _dense(self, call: Callable[[], Awaitable[Result]]) -> Result | None:
+        """None if dense search is down."""
+        if Degradation.DENSE_UNAVAILABLE in self.monitor.degraded:
+            return None  # a search waits for a stage that is down only once
         try:
             with self.monitor.timing("dense"):
-                return await self._backends.vectors.search(scope, query, limit, selection)
+                return await call()
         except (Unavailable, IndexDamaged) as error:
             logger.warning("Searching by keyword alone: %s", error)
             self.monitor.degrade(Degradation.DENSE_UNAVAILABLE)
-            return []
+            return None
 
     async def _passing_many_ranges(self) -> frozenset[str] | None:
         """The chunks in scope, if the filter has many ranges and few pass. A vector store would test every point."""

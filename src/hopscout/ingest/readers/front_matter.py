@@ -46,7 +46,7 @@ def front_matter(source: str) -> FrontMatter:
     except (ValueError, RecursionError, yaml.YAMLError):
         # A slip such as `title: Fees: 2024` loses neither the title nor the sign of a restriction.
         lines = {key.strip(): value.strip(" \"'") or "…" for key, value in _ENTRY.findall(written[:_LONGEST_PARSED])}
-        title = " ".join(lines.get("title", "").split())
+        title = lines.get("title", "")
         return FrontMatter(block.end(), title if re.search(r"\w", title) else None, None, list(_acl_keys(lines)))
     named = next((key for key in fields if key.lower() == "title" and type(fields[key]) in (str, int, float)), None)
     title = " ".join(str(fields.pop(named)).split()) if named else ""

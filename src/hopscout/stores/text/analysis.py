@@ -4,11 +4,11 @@ import re
 
 from hopscout.analysis import indexed_words, words
 from hopscout.filters import digest
+from hopscout.naming import names_of
 from hopscout.patterns import GRAM, composed
 from hopscout.records import Chunk
 from hopscout.text import titled
 
-_QUALIFIER = re.compile(r"\s*\([^()]*\)$")
 _SUFFIX = re.compile(r"(?<=[^/])\.[A-Za-z][A-Za-z0-9]{1,7}$")
 _OPAQUE = re.compile(
     r"[0-9a-f]{8}(?:-[0-9a-f]{4}){3}-[0-9a-f]{12}"  # a UUID
@@ -28,9 +28,7 @@ def name_key(name: str) -> str:
 
 
 def title_keys(chunk: Chunk) -> list[str]:
-    """What other texts may call a document: "Terna (ferry)" is also "Terna"."""
-    forms = {form for name in chunk.names for form in (name, _QUALIFIER.sub("", name))}
-    return [name_key(form) for form in forms if words(form)]
+    return [name_key(name) for name in sorted(names_of(chunk)) if words(name)]
 
 
 def chunk_words(chunk: Chunk) -> str:

@@ -67,6 +67,11 @@ class EdgeVectorStore:
                 break
         return ranked(points, limit)
 
+    async def similarities(self, scope: Scope, vector: Vector, chunk_ids: frozenset[str]) -> dict[str, float]:
+        wanted = self._filters.scope(scope, Selection(only=chunk_ids))
+        points = await self._query(scope, vector, len(chunk_ids), wanted, ["chunk"])
+        return {point.payload["chunk"]: point.score for point in points}
+
     async def vectors(self, scope: Scope, chunk_ids: Sequence[str]) -> dict[str, Vector]:
         found: dict[str, Vector] = {}
         for some in slices(chunk_ids, _POINTS_A_READ):
@@ -142,7 +147,8 @@ class EdgeVectorStore:
                 filter=edge.Filter(must=[edge.HasIdCondition(set(some)), exact]),
                 with_payload=RANK_FIELDS,
             )
-            points, took_s = await self._step(scope.generations[0], _reader(lambda shard: shard.query(request), []))
+            query = _reader(lambda shard: shard.query(request), list[Any]())
+            points, took_s = await self._step(scope.generations[0], query)
             found.extend(points)
             step = _next_size(len(some), took_s)
             return len(some)

@@ -70,6 +70,18 @@ class QdrantVectorStore:
                 break
         return ranked(points, limit)
 
+    async def similarities(self, scope: Scope, vector: Vector, chunk_ids: frozenset[str]) -> dict[str, float]:
+        request = models.QueryRequest(
+            query=models.NearestQuery(nearest=list(vector)),
+            filter=self._filters.scope(scope, Selection(only=chunk_ids)),
+            params=models.SearchParams(exact=True),
+            limit=len(chunk_ids),
+            with_payload=["chunk"],
+        )
+        batcher = self._batchers[self._collection(scope.generations[0])]
+        points: list[Any] = (await batcher.submit(request, scope.caller.tenant)).points
+        return {point.payload["chunk"]: point.score for point in points}
+
     async def vectors(self, scope: Scope, chunk_ids: Sequence[str]) -> dict[str, Vector]:
         collection = self._collection(scope.generations[0])
         found: dict[str, Vector] = {}

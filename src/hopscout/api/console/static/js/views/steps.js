@@ -83,8 +83,7 @@ function describe({ call, pruned }, pending, { passages, question }) {
   switch (call.tool) {
     case "search_corpus":
       if (call.origin) return ["follow", named(call.origin)];
-      if (call.follow || call.leads?.length)
-        return ["follow", call.query === question ? "What the question names" : call.query];
+      if (call.follow) return ["follow", call.query === question ? "What the question names" : call.query];
       return ["search", call.query];
     case "grep_corpus":
       return ["grep", call.pattern];

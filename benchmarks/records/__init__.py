@@ -1,1 +1,0 @@
-"""Made-up company records without titles, held out from training."""

@@ -1,1 +1,0 @@
-"""Three invented corpora of untitled company records, with multi-hop questions, in BEIR layout."""

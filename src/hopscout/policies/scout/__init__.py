@@ -1,1 +1,0 @@
-"""scout: a multi-hop planner that needs no language model."""

@@ -1,0 +1,1 @@
+"""The built-in planner: multi-hop search on a CPU, with no language model."""

@@ -1,0 +1,1 @@
+"""Decides what to follow, what to prune, and what to return."""

@@ -1,0 +1,81 @@
+"""Chooses the reply from what a rollout has seen: brief when one passage is likely, and wider when none is."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+
+from hopscout.analysis import words
+from hopscout.records import Chunk
+from hopscout.rollout import Choice, Finish, LeadKind
+from hopscout.scout.planner.findings import Finding
+from hopscout.scout.text.terms import spelled_terms
+from hopscout.text import shorten, titled
+
+
+@dataclass(frozen=True)
+class _Room:
+    """A passage is evidence if its probability is over `floor` plus a `share` of the best one, while there is room."""
+
+    floor: float
+    share: float
+    passages: int
+    words: int
+
+    def fill(self, chosen: list[Finding], probabilities: Mapping[Finding, float]) -> None:
+        best = max(probabilities.values(), default=0)
+        for finding in sorted(probabilities, key=lambda each: (-probabilities[each], each.chunk.place)):
+            has_room = len(chosen) < self.passages and sum(len(e.chunk.text.split()) for e in chosen) < self.words
+            if (
+                has_room
+                and finding not in chosen
+                and probabilities[finding] >= min(best, self.floor + self.share * best)
+            ):
+                chosen.append(finding)
+
+
+_QUICK, _WHOLE = _Room(0.02, 0.15, 8, 1000), _Room(0.01, 0.07, 12, 1500)
+_WORDS_NAMED = 4
+_HOW = {
+    LeadKind.REFERENCE: "{origin} refers to this document as “{phrase}”.",
+    LeadKind.TITLE: "{origin} mentions “{phrase}”, which is this document's title.",
+    LeadKind.HEADING: "{origin} mentions “{phrase}”, which is a heading here.",
+    LeadKind.NAME: "{origin} mentions “{phrase}”, which appears here too.",
+    LeadKind.DOCUMENT: "Found by searching the rest of {origin}.",
+}
+
+
+def choose(question: str, findings: dict[str, Finding], confidence: float, quick: bool = False) -> Finish:
+    """What the first search alone would return and then, unless `quick`, what the whole rollout adds."""
+    ranked, chosen = list(findings.values()), list[Finding]()
+    if confidence:  # it is 0 where nothing is related
+        _QUICK.fill(chosen, {each: each.quick for each in ranked})
+        if not quick:
+            _WHOLE.fill(chosen, {each: each.probability for each in ranked})
+    terms, held = spelled_terms(question), set[str]()
+    evidence = []
+    for finding in (each for each in ranked if each in chosen):
+        adds = [term for term in terms if term in _terms_of(finding.chunk) - held]
+        why = _justify(finding, findings, [terms[term] for term in adds], is_first=not held)
+        evidence.append(Choice(finding.chunk.id, why, finding.probability))
+        held.update(adds)
+    rest = [
+        Choice(each.chunk.id, _justify(each, findings, [], False), each.probability)
+        for each in ranked
+        if each not in chosen
+    ]
+    return Finish(tuple(evidence), tuple(rest), confidence=confidence)
+
+
+def label(chunk: Chunk) -> str:
+    return f"“{shorten(chunk.heading or chunk.doc_id, 60)}”"
+
+
+def _terms_of(chunk: Chunk) -> set[str]:
+    return set(words(titled(chunk.heading, chunk.text)))
+
+
+def _justify(finding: Finding, findings: dict[str, Finding], adds: Sequence[str], is_first: bool) -> str:
+    how = "Found by searching for the question."
+    if finding.lead and (origin := findings.get(finding.lead.origin)):
+        how = _HOW[finding.lead.kind].format(origin=label(origin.chunk), phrase=shorten(finding.lead.phrase, 60))
+    named = ", ".join(f"“{word}”" for word in adds[:_WORDS_NAMED])
+    return f"{how} It {'holds' if is_first else 'adds'} {named}." if adds else how

@@ -1,0 +1,77 @@
+"""scout as the agent meets it: a policy, and the search that its calls ask for."""
+
+from collections.abc import Mapping
+
+from hopscout.calls import SearchCorpus
+from hopscout.rollout import Action, Finish, Hit, Observation, Task, Turn, View
+from hopscout.scout.planner.evidence import choose
+from hopscout.scout.planner.findings import findings_in
+from hopscout.scout.planner.planning import conclude, decide, opening
+from hopscout.scout.retrieval.search import ScoutSearch
+from hopscout.scout.weights import Weights, load
+from hopscout.tools.offer import Offer
+from hopscout.tools.offloading import compute
+from hopscout.tools.retriever import Retriever
+
+_FRAME_TOKENS = 16  # around each call and each hit
+
+
+class Planner:
+    """Stateless: each decision follows from the view alone, so any replica can make it."""
+
+    def __init__(self, weights: Weights | None = None) -> None:
+        self._evidence = (weights or load()).evidence
+
+    async def decide(self, view: View) -> Action:
+        shown = (hit.chunk for _, observation in view.steps() for hit in observation.hits)
+        return await compute(lambda: decide(view, self._evidence), view.task.question, shown)
+
+
+class ScoutPolicy:
+    """On Serve, `planner` stands for the policy deployment."""
+
+    name = "scout"
+
+    def __init__(self, planner: Planner | None = None, weights: Weights | None = None) -> None:
+        self._weights = weights or load()
+        self._planner = planner or Planner(self._weights)
+        self._search = ScoutSearch(self._weights)
+
+    def start(self, task: Task) -> "ScoutSession":
+        return ScoutSession(task, self._planner, self._weights)
+
+    async def search(self, call: SearchCorpus, question: str, seen: Mapping[str, Hit], retriever: Retriever) -> Offer:
+        return await self._search.search(call, question, seen, retriever)
+
+    async def single_pass(self, question: str, retriever: Retriever) -> tuple[tuple[Hit, ...], Finish]:
+        offer = await self.search(call := opening(question), question, {}, retriever)
+        findings = findings_in(question, [(call, Observation(offer.hits[: offer.most]))], None)
+        return offer.hits, choose(question, findings, offer.confidence or 0, quick=True)
+
+
+class ScoutSession:
+    def __init__(self, task: Task, planner: Planner, weights: Weights) -> None:
+        self._weights = weights
+        self._task = task
+        self._planner = planner
+
+    def opening_tokens(self) -> int:
+        return _tokens(self._task.question)
+
+    def turn_tokens(self, turn: Turn) -> int:
+        hits = [hit for observation in turn.observations for hit in observation.hits]
+        return _FRAME_TOKENS * (len(turn.act.calls) + len(hits)) + sum(hit.tokens for hit in hits)
+
+    def hit_tokens(self, hit: Hit) -> int:
+        return _tokens(hit.chunk.title) + _tokens(hit.chunk.text)
+
+    async def act(self, view: View) -> Action:
+        return await self._planner.decide(view)
+
+    def conclude(self, view: View) -> Finish:
+        return conclude(view, self._weights.evidence)
+
+
+def _tokens(text: str) -> int:
+    """scout has no vocabulary, so its token is four bytes: about a language model's, in English."""
+    return -(-len(text.encode()) // 4)

@@ -1,0 +1,1 @@
+"""Reads questions and passages: their terms, dates and leads."""
