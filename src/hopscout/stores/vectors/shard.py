@@ -93,6 +93,7 @@ class Shard:
         self.verify()
         self._require_room(_SPARE_BYTES_TO_LOAD)
         with opening("vector shard", self._path):
+            self._sizes.unlink(missing_ok=True)  # after a crash, loading changes files too
             self._open = edge.EdgeShard.load(str(self._path))
         self._record_sizes()
         return self._open
@@ -121,8 +122,8 @@ class Shard:
     def _file_sizes(self) -> dict[str, int]:
         sizes = {}
         for folder, _, names in os.walk(self._path):
-            # The log prepares its next file in the background, under a name that starts with "tmp".
-            for path in (Path(folder, name) for name in names if not name.startswith("tmp")):
+            # The log prepares its next file in the background, and a journal comes and goes.
+            for path in (Path(folder, name) for name in names if not name.startswith("tmp") and "journal" not in name):
                 if path != self._sizes:
                     sizes[str(path.relative_to(self._path))] = path.stat().st_size
         return sizes
