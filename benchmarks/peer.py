@@ -1,7 +1,7 @@
 """Hopscout beside Haystack's hybrid pipeline: quality, latency, throughput, indexing and memory.
 
 pip install -e '.[bench]'
-python -m benchmarks.peer DATA/hotpotqa --work /tmp/hopscout-peer --svg docs/peer.svg
+python -m benchmarks.peer DATA/hotpotqa --work /tmp/hopscout-peer --svg peer.svg
 
 Indexes and figures are kept under --work, so parts can be run apart. Exits with 1 if a goal is missed.
 """

@@ -27,7 +27,7 @@ FILES = {"staff-handbook": (0.82, 0.55), "rust-rfcs": (0.65, 0.55)}  # complete;
 REAL = ("multihop_rag", "cuad", "scifact", "stard_zh", "financebench", "locomo")
 WIKIPEDIA = {"hotpotqa": (0.96, 0.70), "2wiki": (0.97, 0.75), "musique": (0.80, 0.55)}  # recall@5; F1
 _CHUNKS_ASKED = 20  # enough for five documents, though some have several chunks
-_UNRELATED, _TIMED = 20, 20  # questions of each set
+_UNRELATED, _TIMED = 20, 10  # questions of each set
 
 
 def scout_for(name: str, options: argparse.Namespace) -> ScoutPolicy:

@@ -285,7 +285,7 @@ def main() -> None:
 
     with serving(data_dir) as (url, server):
         with Client(url, keys["other"]) as other:
-            assert not other.ingest(demo.CORPUS).failures
+            assert not other.ingest(demo.CORPUS, take_over=True).failures
         missed = asyncio.run(Bench(url, server, keys, options).run())
     say(f"missed a goal: {', '.join(missed)}" if missed else "every goal was met")
     sys.exit(bool(missed))

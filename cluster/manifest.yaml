@@ -149,7 +149,7 @@ spec:
 apiVersion: batch/v1
 kind: Job
 metadata:
-  name: hopscout-weights-d45b7ec3f1
+  name: hopscout-weights-1d65b6ac6b
   namespace: hopscout
 spec:
   ttlSecondsAfterFinished: 86400

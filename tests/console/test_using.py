@@ -134,7 +134,7 @@ def test_of_two_files_of_one_name_the_second_fails(page, url, client, tmp_path):
     write(tmp_path, {"1/a.txt": ROUTE, "2/a.txt": VESSEL})
     page.goto(url)
     expect(page.get_by_label("Name the collection")).to_be_visible()
-    drop(page, tmp_path / "1/a.txt", tmp_path / "2/a.txt")
+    page.locator("#files").set_input_files([tmp_path / "1/a.txt", tmp_path / "2/a.txt"])
     expect(page.locator("#uploads .done")).to_have_text("1 document added")
     expect(page.locator("#uploads .failures")).to_contain_text("a.txt: An earlier file has the same name")
 

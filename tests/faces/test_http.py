@@ -27,11 +27,11 @@ def test_a_result_has_the_documented_fields(http):
 
     assert set(result) == {
         *("sources", "policy", "stop_reason", "degraded", "num_queries", "pruned_docs"),
-        *("turns", "usage", "timings", "answer", "trajectory"),
+        *("turns", "usage", "timings", "answer", "trajectory", "confidence"),
     }
     assert set(result["sources"][0]) == {
         *("collection", "doc_id", "version", "chunk_id", "title", "section", "location", "text", "start", "end"),
-        *("score", "evidence", "justification", "metadata"),
+        *("score", "evidence", "justification", "metadata", "duplicates"),
     }
 
 

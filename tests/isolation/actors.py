@@ -29,7 +29,6 @@ class Plan:
                 (
                     SearchCorpus(query=words),
                     SearchCorpus(query=f"{words} {target.title}", follow=True),
-                    SearchCorpus(query=words, follow=True, origin=f"{min(target.versions, default='')}-0"),
                     GrepCorpus(pattern=pick.choice((f"(?i){target.handles[2]}", "sealed", f"({target.handles[2]}"))),
                     ReadDocument(doc_id=target.id),
                     ReadDocument(

@@ -84,6 +84,7 @@ class Audit:
                 "effort": pick.choice(("fast", "standard", "standard", "standard", "standard", "thorough")),
                 "top_k": pick.choice((None, 3, 20)),
                 "answer": pick.random() < 0.5,
+                "history": [{"role": "user", "content": f"And {targets[number % len(targets)].title}?"}] * (number % 2),
             }
             policy, meddled_with = POLICIES[number % len(POLICIES)], pick.randrange(2 * len(viewpoints))
             for place, viewpoint in enumerate(viewpoints):
@@ -114,7 +115,7 @@ class Audit:
     async def _search(self, service, viewpoint, request, meddle):
         before = self._hidden = self._forbidden(viewpoint)
         cast = self._cast
-        echoes = marks_in(repr(cast.plan))
+        echoes = marks_in(repr((cast.plan, request.history)))
         cast.heard.clear()
         cast.meanwhile = self._meddler(service, viewpoint) if meddle else None
         *events, result = [event async for event in service.stream(viewpoint.collections, request)]
@@ -157,7 +158,7 @@ class Audit:
 
     async def _full_list(self, service, viewpoint):
         """No document has this word, so the vectors alone fill the list. They must apply the scope before the cut."""
-        request = SearchRequest(query="unheard", effort="fast", top_k=TOP_K, filter=viewpoint.filter)
+        request = SearchRequest(query="unheard", effort="plain", top_k=TOP_K, filter=viewpoint.filter)
         for careless in (True, False):
             self._careless = careless
             result = await service.search(viewpoint.collections, request)

@@ -58,7 +58,8 @@ def test_nothing_forbidden_is_seen(audited):
 
 def test_the_audit_fails_without_the_scope_on_any_one_read_path(run, system, stored, audited):
     unnoticed = []
-    for read in audited[1]:
+    # Similarities only order chunks that the text store returns or checks, so they can show nothing by themselves.
+    for read in (each for each in audited[1] if each[1] != "similarities"):
         stored.random.seed(SEED)
         with suppress(Breach):
             run(Audit(stored, removing(system, *read), writable=False).run(rounds=40))

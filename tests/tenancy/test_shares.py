@@ -133,6 +133,7 @@ async def test_an_erased_tenants_scores_and_query_vectors_are_forgotten(site):
         await add(client, TIDE)
         return (await search(client)).json()["usage"]["reranked_pairs"], embedders.queries_embedded - before
 
+    await vectors._scale(embedders.spec)  # so that its probes are not counted
     assert [await work_for(client) for client in (gone, staying, gone)] == [(1, 1), (1, 1), (0, 0)]
     await gone.delete("/v1/tenant")
     assert [await work_for(client) for client in (gone, staying)] == [(1, 1), (0, 0)]
@@ -143,7 +144,7 @@ async def test_cached_scores_and_query_vectors_expire(site):
     vectors = DenseSearch(site.core.vectors, embedders, cache_entries=100, cache_s=1e-9)
     service = site.core.service(settings={"search": {"cache_s": 1e-9}}, vectors=vectors)
     await site.core.add([TIDE])
-    results = [await site.core.search(None, "tide", service, effort="fast") for _ in range(2)]
+    results = [await site.core.search(None, "tide", service, effort="plain") for _ in range(2)]
     assert [result.usage.reranked_pairs for result in results] == [1, 1] and embedders.queries_embedded == 2
 
 

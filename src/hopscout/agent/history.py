@@ -3,6 +3,7 @@
 import re
 from collections.abc import Sequence
 
+from hopscout.analysis import words
 from hopscout.conversation import Message
 
 _OPENS_AS_A_FOLLOW_UP = re.compile(r"\W*(?:and|but|or|also|so|then|ok(?:ay)?|(?:what|how) about|what if|same)\b", re.I)
@@ -11,7 +12,7 @@ _POINTS_BACK = re.compile(
     r"|latter)\b|\b(?:that|there)\b(?! (?:is|are|was|were|has|have|an?|the|any)\b)",
     re.IGNORECASE,
 )
-_SHORT = 7  # words: so short a question seldom names its own subject
+_SHORT = 4  # words: so short a question seldom names its own subject
 _LONG = 20  # and in so long a one, a pronoun points inside it
 _MOST_EARLIER = 2
 _LONGEST_EARLIER = 300  # characters
@@ -27,7 +28,7 @@ def standalone(question: str, history: Sequence[Message], most_chars: int) -> st
 
 
 def _depends(question: str) -> bool:
-    size = len(question.split())
+    size = len(words(question))
     return size <= _SHORT or bool(
         _OPENS_AS_A_FOLLOW_UP.match(question) or (size < _LONG and _POINTS_BACK.search(question))
     )

@@ -12,27 +12,27 @@ from hopscout.text import shorten, titled
 
 
 @dataclass(frozen=True)
-class _Room:
+class _Cutoff:
     """A passage is evidence if its probability is over `floor` plus a `share` of the best one, while there is room."""
 
     floor: float
     share: float
+    same_document: float  # the part of that which suffices where the reply has its document already
     passages: int
     words: int
 
     def fill(self, chosen: list[Finding], probabilities: Mapping[Finding, float]) -> None:
         best = max(probabilities.values(), default=0)
         for finding in sorted(probabilities, key=lambda each: (-probabilities[each], each.chunk.place)):
-            has_room = len(chosen) < self.passages and sum(len(e.chunk.text.split()) for e in chosen) < self.words
-            if (
-                has_room
-                and finding not in chosen
-                and probabilities[finding] >= min(best, self.floor + self.share * best)
-            ):
+            if len(chosen) == self.passages or sum(len(each.chunk.text.split()) for each in chosen) >= self.words:
+                return
+            is_familiar = any(each.chunk.version == finding.chunk.version for each in chosen)
+            needed = min(best, self.floor + self.share * best) * (self.same_document if is_familiar else 1)
+            if finding not in chosen and probabilities[finding] >= needed:
                 chosen.append(finding)
 
 
-_QUICK, _WHOLE = _Room(0.02, 0.15, 8, 1000), _Room(0.01, 0.07, 12, 1500)
+_QUICK, _WHOLE = _Cutoff(0.02, 0.15, 0.4, 8, 1000), _Cutoff(0.01, 0.08, 0.4, 13, 1400)
 _WORDS_NAMED = 4
 _HOW = {
     LeadKind.REFERENCE: "{origin} refers to this document as “{phrase}”.",
@@ -47,13 +47,14 @@ def choose(question: str, findings: dict[str, Finding], confidence: float, quick
     """What the first search alone would return and then, unless `quick`, what the whole rollout adds."""
     ranked, chosen = list(findings.values()), list[Finding]()
     if confidence:  # it is 0 where nothing is related
-        _QUICK.fill(chosen, {each: each.quick for each in ranked})
+        _QUICK.fill(chosen, {each: each.first for each in ranked})
         if not quick:
             _WHOLE.fill(chosen, {each: each.probability for each in ranked})
     terms, held = spelled_terms(question), set[str]()
     evidence = []
     for finding in (each for each in ranked if each in chosen):
-        adds = [term for term in terms if term in _terms_of(finding.chunk) - held]
+        new = set(words(titled(finding.chunk.heading, finding.chunk.text))) - held
+        adds = [term for term in terms if term in new]
         why = _justify(finding, findings, [terms[term] for term in adds], is_first=not held)
         evidence.append(Choice(finding.chunk.id, why, finding.probability))
         held.update(adds)
@@ -67,10 +68,6 @@ def choose(question: str, findings: dict[str, Finding], confidence: float, quick
 
 def label(chunk: Chunk) -> str:
     return f"“{shorten(chunk.heading or chunk.doc_id, 60)}”"
-
-
-def _terms_of(chunk: Chunk) -> set[str]:
-    return set(words(titled(chunk.heading, chunk.text)))
 
 
 def _justify(finding: Finding, findings: dict[str, Finding], adds: Sequence[str], is_first: bool) -> str:

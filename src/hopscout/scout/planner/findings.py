@@ -16,8 +16,7 @@ from hopscout.scout.weights import Model, Table
 @dataclass(eq=False)
 class Finding:
     chunk: Chunk
-    quick: float = 0  # its probability in the first search for the question, which is all that effort `fast` makes
-    first: float = 0  # and in the deepest
+    first: float = 0  # its probability in the search for the question
     hops: list[Hit] = field(default_factory=list)  # the showings that came by a lead
     children: list[Hit] = field(default_factory=list)  # what following it showed
     settles: float = 0  # the share of the question that following it did not ask again
@@ -34,12 +33,11 @@ class Finding:
 def findings_in(question: str, steps: Iterable[tuple[Call, Observation]], model: Model | None) -> dict[str, Finding]:
     """By chunk id, the likeliest first. With no model, or no hop, each is as likely as its best showing."""
     found: dict[str, Finding] = {}
-    shown = ((step, call, hit) for step, (call, observation) in enumerate(steps) for hit in observation.hits)
-    for step, call, hit in shown:
+    for call, hit in ((call, hit) for call, observation in steps for hit in observation.hits):
         finding = found.setdefault(hit.chunk.id, Finding(hit.chunk))
         finding.promise = max(finding.promise, hit.promise)
         if hit.lead is None:
-            finding.first, finding.quick = hit.relevance, finding.quick if step else hit.relevance
+            finding.first = hit.relevance
         else:
             finding.hops.append(hit)
             if (origin := found.get(hit.lead.origin)) and isinstance(call, SearchCorpus):

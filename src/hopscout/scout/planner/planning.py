@@ -10,7 +10,6 @@ from hopscout.scout.planner.findings import Finding, findings_in
 from hopscout.scout.text.rewriting import is_keyword, left_open
 from hopscout.scout.weights import Model
 
-_LIKELY_FROM = 0.5
 _UNLIKELY_BELOW = 0.01
 _NEVER_PRUNED = 12
 _SAME_DOCUMENT_SHARE = 0.6  # of its promise, for each passage of its document that is followed before it
@@ -20,7 +19,6 @@ _KEPT_UNDER_PRESSURE = 6
 @dataclass(frozen=True)
 class Strategy:
     search_depth: int | None = None  # candidates reranked for the question; by default, `search.fast_depth`
-    deeper_depth: int = 24  # the same, in a second turn, if no passage is likely
     hop_depth: int = 5  # and behind each passage that is followed
     follow_from: float = 0.14  # the promise that makes a passage worth following
     likely_from: float = 0.12  # and the probability
@@ -46,12 +44,11 @@ def decide(view: View, model: Model | None, strategy: Strategy | None = None) ->
     question, strategy = view.task.question, strategy or STRATEGIES[view.task.variant % len(STRATEGIES)]
     if not view.turns:
         return Act((opening(question, strategy.search_depth),), "Search for the question, and for what it names.")
-    findings = findings_in(view.task.question, view.steps(), model)
+    findings = findings_in(question, view.steps(), model)
     origins = _worth_following(findings, view, strategy)
     unlikely = _unlikely(findings, origins, view)
     prune = (PruneChunks(chunk_ids=unlikely),) if unlikely else ()
-    deeper = [opening(question, strategy.deeper_depth)] if _is_unsure(findings, view, strategy) else []
-    if not (origins or deeper) or (view.pressure == "hard" and not prune):
+    if not origins or (view.pressure == "hard" and not prune):
         return choose(question, findings, _confidence(view))
     if view.pressure == "hard":
         return Act(prune, "Make room in the context.")
@@ -65,9 +62,7 @@ def decide(view: View, model: Model | None, strategy: Strategy | None = None) ->
         )
         for origin in origins
     ]
-    reasons = ["Read more of the candidates."] if deeper else []
-    reasons += [f"Follow the leads in {', '.join(label(origin.chunk) for origin in origins)}."] if origins else []
-    return Act((*deeper, *follows, *prune), " ".join(reasons))
+    return Act((*follows, *prune), f"Follow the leads in {', '.join(label(origin.chunk) for origin in origins)}.")
 
 
 def conclude(view: View, model: Model) -> Finish:
@@ -76,11 +71,6 @@ def conclude(view: View, model: Model) -> Finish:
 
 def _confidence(view: View) -> float:
     return next((observation.confidence or 0 for _, observation in view.steps()), 0)
-
-
-def _is_unsure(findings: dict[str, Finding], view: View, strategy: Strategy) -> bool:
-    is_first = len(view.turns) == 1 and strategy.search_depth is None and _confidence(view) > 0
-    return is_first and all(each.first < _LIKELY_FROM for each in findings.values())
 
 
 def _worth_following(findings: dict[str, Finding], view: View, strategy: Strategy) -> list[Finding]:
@@ -106,7 +96,9 @@ def _worth_following(findings: dict[str, Finding], view: View, strategy: Strateg
 def _unlikely(findings: dict[str, Finding], origins: list[Finding], view: View) -> tuple[str, ...]:
     ranked = list(findings.values())
     if view.pressure == "none":
-        kept = [each for at, each in enumerate(ranked) if at < _NEVER_PRUNED or each.probability >= _UNLIKELY_BELOW]
+        kept = ranked[:_NEVER_PRUNED] + [
+            each for each in ranked if max(each.probability, each.first) >= _UNLIKELY_BELOW
+        ]
     else:
         kept = ranked[:_KEPT_UNDER_PRESSURE]
     needed = {each.chunk.id for each in (*kept, *origins)} | {each.lead.origin for each in kept if each.lead}

@@ -147,7 +147,8 @@ def _matching(query: Query, candidates: Sequence[Candidate], matches: Sequence[M
     coverage, usual_length = _column(query.share(match.terms) for match in matches), _usual_length(matches)
     window = _column(match.window for match in matches)
     closeness = similarity = _column(np.nan if each.similarity is None else each.similarity for each in candidates)
-    if len(known := np.unique(similarity[~np.isnan(similarity)].round(4))):
+    by_text = {each.chunk.text: each.similarity for each in candidates if each.similarity is not None}
+    if len(known := _column(by_text.values())):
         similarity = (similarity - known.mean()) / (known.std() + 0.01)
     return {
         "bm25": _of_best(_column(query.bm25(match, usual_length) for match in matches)),

@@ -30,6 +30,7 @@ _SHOWN, _SHOWN_OF_A_HOP = 20, 8
 _ALWAYS_READ = 3  # of the question's own candidates
 _WORTH_READING = 0.012  # a first-stage probability
 _RELATED_FROM = 0.04
+_HANDFUL = 5  # chunks in scope: among so few, a shared word is no accident
 _HOLDER_PROBABILITY = 0.25  # the least for a document that holds a keyword
 _HOLDER_CONFIDENCE = 0.6
 _LONGEST_CHAIN = 6
@@ -61,6 +62,7 @@ class ScoutSearch:
         hits, table = await self._judge(candidates, table, models, lambda _: query.text, depth, _ALWAYS_READ, retriever)
         summary = features.confidence_features(query, table, table["probability"])
         is_related = weights.related.predict(summary)[0] >= _RELATED_FROM
+        is_related |= query.chunks <= _HANDFUL and table["coverage"].any()
         confidence = float(weights.confidence.predict(summary)[0]) if is_related else 0
         self.judged(None, hits, summary | table)
         if is_keyword(question) and (holders := _holders(query, candidates, hits)):

@@ -89,5 +89,5 @@ async function listDocuments(collection, earlier, cursor) {
 
 function entry(collection, { id, title }) {
   const onclick = () => openDocument({ collection, doc_id: id, title });
-  return h("li", h("button.plain.clipped", { type: "button", title: id, onclick }, title || id));
+  return h("li", h("button.plain.clipped", { type: "button", title: id, onclick }, id.includes(title) ? id : title));
 }
