@@ -191,7 +191,7 @@ def test_rows_from_before_confidence_and_history_resume_and_compare(batch, cli, 
     a, b, _ = read_lines(output) if output == rows else pq.read_table(output).to_pylist()
     assert (a["input_confidence"], a.get("confidence"), a["sources"][0].get("duplicates")) == ("high", None, None)
     assert (b["confidence"], b["sources"][0]["duplicates"]) == (0.75, ["copy"])
-    assert "3 questions compared" in cli("diff", "old.jsonl", output).out
+    assert "3 questions compared, 1 changed" in cli("diff", "old.jsonl", output).out
 
 
 @pytest.mark.parametrize(("effort", "at_once"), [("fast", 4), ("plain", 4), ("standard", 32)])
