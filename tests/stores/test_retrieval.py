@@ -1,10 +1,12 @@
 """Contract: ranking, ties, and ids, questions and sizes that have broken other systems."""
 
 import random
+from dataclasses import replace
 
 import pytest
 
-from hopscout.core.records import Swap
+from hopscout.core.locations import mark
+from hopscout.core.records import Head, Swap
 from tests.stores.shelf import EVERYTHING, ids, on, text_only
 
 
@@ -13,6 +15,22 @@ async def test_the_better_match_comes_first(shelf):
     await shelf.put(shelf.head("a", "bread"), next_best, best)
     assert await shelf.keyword(shelf.scope(), "tide table") == ids(best, next_best)
     assert await shelf.dense(shelf.scope(), "tide table", 2) == ids(best, next_best)
+
+
+@text_only
+async def test_a_hit_in_a_long_document_has_its_own_place_and_needs_no_whole_layout(shelf, monkeypatch):
+    pages = [f"{mark('page', n + 1)}{'tide' if n % 97 == 0 else 'bread'} {n}" for n in range(400)]
+    head = shelf.head('a "long" one.$[0]', *pages, metadata={"tags": ["é", 1.5]}, acl=("crew",))
+    spans = tuple((head.text.index("\n", start) + 1, end) for start, end in head.spans)
+    head = replace(head, spans=spans, sections=tuple((f'"], [{n}', "\\ 潮\0")[: n % 3] for n in range(400)))
+    await shelf.put(head)
+
+    monkeypatch.delattr(Head, "load_layout")
+    hits = await shelf.text.search(shelf.scope("crew"), "tide", 10, EVERYTHING)
+    found = sorted(hits, key=lambda chunk: chunk.ordinal)
+
+    assert found == head.chunks()[::97]
+    assert [chunk.location for chunk in found] == [{"page": n} for n in (1, 98, 195, 292, 389)]
 
 
 async def test_ties_break_by_document_id_and_offset(shelf):

@@ -4,7 +4,7 @@ import json
 import secrets
 import time
 from collections.abc import Iterator
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 from itertools import zip_longest
 from typing import Any, Literal
 
@@ -166,10 +166,11 @@ class Head:
         """Serializes the spans and sections for a store."""
         return json.dumps([[*span, *section] for span, section in zip_longest(self.spans, self.sections, fillvalue=())])
 
-    def with_layout(self, stored: str) -> "Head":
+    @staticmethod
+    def load_layout(stored: str) -> tuple[tuple[Span, ...], tuple[Section, ...]]:
         rows = json.loads(stored)
-        sections = tuple(tuple(row[2:]) for row in rows)
-        return replace(self, spans=tuple((row[0], row[1]) for row in rows), sections=sections if any(sections) else ())
+        sections = tuple([tuple(row[2:]) for row in rows])
+        return tuple([(row[0], row[1]) for row in rows]), sections if any(sections) else ()
 
     def chunk(self, ordinal: int, text: str, tail: tuple[str, ...] = ()) -> Chunk:
         start, end = self.spans[ordinal]

@@ -66,11 +66,11 @@ class Scope:
     def may_read(self, acl: Acl) -> bool:
         return self.ignores_acl or acl is None or not self.caller.principals.isdisjoint(acl)
 
-    def allows(self, head: Head) -> bool:
+    def allows(self, record: Head | Chunk) -> bool:
         return (
-            any(generation.id == head.generation for generation in self.generations)
-            and self.may_read(head.acl)
-            and (self.filter is None or matches(self.filter, head.metadata))
+            any(generation.id == record.generation for generation in self.generations)
+            and self.may_read(record.acl)
+            and (self.filter is None or matches(self.filter, record.metadata))
         )
 
     def collection_of(self, generation_id: str) -> str:

@@ -24,13 +24,15 @@ class _Cutoff:
 
     def fill(self, chosen: list[Finding], probabilities: Mapping[Finding, float]) -> None:
         best = max(probabilities.values(), default=0)
+        length = sum(len(each.chunk.text.split()) for each in chosen)
         for finding in sorted(probabilities, key=lambda each: (-probabilities[each], each.chunk.place)):
-            if len(chosen) == self.passages or sum(len(each.chunk.text.split()) for each in chosen) >= self.words:
+            if len(chosen) == self.passages or length >= self.words:
                 return
             is_familiar = any(each.chunk.version == finding.chunk.version for each in chosen)
             needed = min(best, self.floor + self.share * best) * (self.same_document if is_familiar else 1)
             if finding not in chosen and probabilities[finding] >= needed:
                 chosen.append(finding)
+                length += len(finding.chunk.text.split())
 
 
 _QUICK, _WHOLE = _Cutoff(0.025, 0.15, 0.4, 8, 1000), _Cutoff(0.021, 0.05, 0.25, 16, 1400)

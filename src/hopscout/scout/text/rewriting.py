@@ -70,8 +70,8 @@ def left_open(question: str, chunk: Chunk) -> str:
 def left_inside(question: str, chunk: Chunk) -> str:
     """What to ask of the rest of the chunk's document: the question without the words that name the document."""
     text = titled(chunk.heading, chunk.text)
-    held = set(words(text))
     *leading, last = _SENTENCE_END.split(question.strip())
+    held = set(words(text) if leading else ())
     rest = " ".join([*(unanswered := [each for each in leading if not _is_answered(each, held)]), last])
     if leading and not unanswered:
         return rest

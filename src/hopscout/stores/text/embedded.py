@@ -194,16 +194,17 @@ class EmbeddedTextStore(CheckedReads[IndexedChunk], LedgerJobs, LedgerRecords):
         return list(chain(*await self._in_each(index_filter, lambda view: view.chunks(len(chunk_ids) + 1))))
 
     async def _validated(self, scope: Scope, rows: list[IndexedChunk]) -> list[Chunk]:
-        def current() -> dict[str, Head]:
+        def current() -> dict[tuple[str, str, int], Chunk]:
             return {
-                head.version: head
+                (chunk.generation, chunk.version, chunk.ordinal): chunk
                 for generation_id in {row.generation for row in rows}
-                for head in self._ledger.heads(generation_id, {row.doc_id for row in rows}, with_text=False)
-                if scope.allows(head)
+                for chunks in self._ledger.chunks(generation_id, rows)
+                if scope.allows(chunks[0])
+                for chunk in chunks
             }
 
-        heads = await read_in_thread(scope, current)
-        return [heads[row.version].chunk(row.ordinal, row.text) for row in rows if row.version in heads]
+        found = await read_in_thread(scope, current)
+        return [chunk for row in rows if (chunk := found.get((row.generation, row.version, row.ordinal)))]
 
     async def _in_each(self, index_filter: IndexFilter, read: Callable[[View], Result]) -> list[Result]:
         return await read_in_thread(index_filter.scope, lambda: list(map(read, self._views(index_filter))))

@@ -4,13 +4,14 @@ import json
 import sqlite3
 import threading
 import time
+from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import astuple
 from pathlib import Path
 from typing import Any, TypeVar
 
 from hopscout.core.listing import NameQuery
-from hopscout.core.records import Acl, Generation, Head, Intent, Lineage, Swap
+from hopscout.core.records import Acl, Chunk, Generation, Head, Intent, Lineage, Swap
 from hopscout.errors import StorageError
 from hopscout.stores.text.catalog import (
     dropped,
@@ -21,6 +22,7 @@ from hopscout.stores.text.catalog import (
     same_entry,
 )
 from hopscout.stores.text.ledger_schema import LONGEST_WAIT_S, open_ledger
+from hopscout.stores.text.tantivy_reads import IndexedChunk
 from hopscout.stores.threads import stop_if_cancelled
 
 Result = TypeVar("Result")
@@ -31,6 +33,16 @@ _HEAD_COLUMNS = (
     "generation, doc_id, version, source_version, origin, fingerprint, parent, title, metadata, acl, spans, locations"
 )
 _HEADS = "heads LEFT JOIN extras USING (generation, doc_id, version)"
+# SQLite picks the chunks' places out of the layout. Reading all of a long document's would be most of a search.
+_CHUNKS = """
+SELECT doc_id, version, title, '[' || metadata || ',' || acl || ',' || (
+    SELECT json_group_object(
+        CAST(value AS TEXT),
+        json_array(json_extract(spans, '$[' || value || ']'), json_extract(locations, '$[' || value || ']')))
+    FROM json_each(wanted.value)) || ']'
+FROM json_each(?) AS wanted CROSS JOIN heads LEFT JOIN extras USING (generation, doc_id, version)
+WHERE generation = ? AND doc_id = wanted.key
+"""
 _ROWS_A_DELETION = 500  # reads wait for each
 _NAMES_A_READ = 2000
 _POLL_S = 0.01
@@ -94,6 +106,23 @@ class Ledger:
             json.dumps(list(doc_ids)),
         )
         return [_head(*row) for row in rows]
+
+    def chunks(self, generation_id: str, rows: Sequence[IndexedChunk]) -> Iterator[list[Chunk]]:
+        """Yields, a document at a time, the chunks of those rows whose version is the document's head."""
+        wanted = defaultdict[str, list[IndexedChunk]](list)
+        for row in rows:
+            wanted[row.doc_id].append(row)
+        ordinals = {doc_id: [row.ordinal for row in some] for doc_id, some in wanted.items()}
+        for doc_id, version, title, found in self.run(_CHUNKS, json.dumps(ordinals), generation_id):
+            metadata, principals, places = json.loads(found)
+            acl, chunks = None if principals is None else tuple(principals), []
+            for row in wanted[doc_id]:
+                if row.version == version:
+                    (start, end, *section), location = places[str(row.ordinal)]
+                    own = row.ordinal, start, end, row.text, title, metadata, acl, tuple(section), location or {}
+                    chunks.append(Chunk(generation_id, doc_id, version, *own))
+            if chunks:
+                yield chunks
 
     def scan(self, generation_id: str, after: str, without_chunks: bool = False) -> Iterator[Head]:
         """Yields heads in order of id. `without_chunks` keeps only the documents that have no chunk."""
@@ -237,13 +266,13 @@ def _head(
     title: str,
     metadata: str,
     acl: str,
-    spans: str,
+    layout: str,
     locations: str | None,
     text: str | None = None,
 ) -> Head:
     extras = tuple(json.loads(locations)) if locations else (), Lineage(source_version, origin, fingerprint, parent)
-    head = Head(generation, doc_id, version, title, json.loads(metadata), _acl(acl), (), text, (), *extras)
-    return head.with_layout(spans)
+    spans, sections = Head.load_layout(layout)
+    return Head(generation, doc_id, version, title, json.loads(metadata), _acl(acl), spans, text, sections, *extras)
 
 
 def _acl(stored: str) -> Acl:

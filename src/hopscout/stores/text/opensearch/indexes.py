@@ -132,8 +132,15 @@ def parent_term(doc_id: str) -> str:
 
 def read_head(source: Json) -> Head:
     locations, lineage = tuple(json.loads(source.get("locations", "[]"))), read_lineage(source)
-    head = Head(**_read_shared(source), spans=(), text=source.get("text"), locations=locations, lineage=lineage)
-    return head.with_layout(source["spans"])
+    spans, sections = Head.load_layout(source["spans"])
+    return Head(
+        **_read_shared(source),
+        spans=spans,
+        text=source.get("text"),
+        sections=sections,
+        locations=locations,
+        lineage=lineage,
+    )
 
 
 def read_lineage(source: Json) -> Lineage:
