@@ -1,5 +1,7 @@
 """A document keeps its ACL when its file is renamed, moved or read again."""
 
+import json
+import os
 import random
 from itertools import count
 
@@ -176,6 +178,28 @@ def test_a_file_that_moves_out_of_sight_keeps_its_patch_for_later(agent, folder,
     assert (report.removed, ["patched ACL" in each for each in report.notices]) == (1, [True])
     assert agent.ingest(folder, sync=True).removed == 1
     assert acls(agent) == {"hr/b.md": PATCHED, "hr/policy.md": None, "c.md": None}
+
+
+def test_a_renamed_file_that_is_half_written_keeps_its_patch_for_later(agent, folder):
+    whole = json.dumps({"nbformat": 4, "metadata": {}, "cells": [{"cell_type": "markdown", "source": prose(1)}]})
+    agent.ingest(write(folder, {"pay.ipynb": whole}), sync=True)
+    agent.update("pay.ipynb", acl=PATCHED)
+    (folder / "pay.ipynb").unlink()
+
+    report = agent.ingest(write(folder, {"hr/pay.ipynb": whole[:900]}), sync=True)
+    assert (report.removed, len(report.failures), ["patched ACL" in each for each in report.notices]) == (0, 1, [True])
+
+    assert agent.ingest(write(folder, {"hr/pay.ipynb": whole}), sync=True).removed == 1
+    assert agent.read("hr/pay.ipynb").acl == PATCHED
+
+
+def test_a_file_that_has_long_been_broken_holds_up_no_removal(agent, folder):
+    agent.ingest(write(folder, {"old.ipynb": '{"cells": ['}), sync=True)
+    os.utime(folder / "old.ipynb", (0, 0))
+    agent.update("a.md", acl=PATCHED)
+    (folder / "a.md").unlink()
+    report = agent.ingest(folder, sync=True)
+    assert (report.removed, len(report.failures), report.notices) == (1, 1, [])
 
 
 def test_a_renamed_file_whose_write_is_refused_keeps_its_patch_for_later(agent, folder, monkeypatch):

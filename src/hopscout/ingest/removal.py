@@ -23,7 +23,7 @@ class Kept:
     documents: set[str] = field(default_factory=set)
     patched: bool = False  # a document was refused that is, or may be, a patched one, renamed
     misses_patched: bool = False  # a document with a patched ACL has a file that changed or is gone
-    unread: list[str] = field(default_factory=list)  # what could not be listed or opened, and may be that file
+    unread: list[str] = field(default_factory=list)  # what could not be listed or read, and may be that file
 
 
 async def remove_missing(

@@ -1,5 +1,6 @@
 """Runs one ingest: plans which files to read, stores their documents, and removes what a sync finds missing."""
 
+import time
 from collections.abc import Awaitable, Callable, Generator, Iterable, Iterator, Sequence
 from contextlib import aclosing, closing
 from dataclasses import replace
@@ -27,6 +28,7 @@ from hopscout.readers.tables.fields import LACKS_FIELD, is_named
 from hopscout.settings import Limits
 
 _FILES_A_COMPARISON = 100_000
+_UNFINISHED_FOR_S = 24 * 3600  # a broken file may still be being copied or saved; an older one will stay broken
 
 Compare = Callable[[Comparison], Awaitable[Compared]]
 
@@ -119,7 +121,7 @@ class Ingest:
 
         It runs last, so that a document which moved to another file is never absent.
         """
-        self._kept.unread = [root.where(entry) for root in self._roots for entry in root.listed("problem")]
+        self._kept.unread += [root.where(entry) for root in self._roots for entry in root.listed("problem")]
         self._kept.unread += [entry.file.where for entry in self._to_read if self._did_not_open(entry)]
         for root in self._roots:
             pruned = await remove_missing(root, self._kept, prune, scanned_at, force, self.report, self._stop)
@@ -256,6 +258,8 @@ class Ingest:
             elif result.error:
                 self._keep_stored(entry, result.doc_id)
                 self._kept.patched |= result.lacks_acl
+                if result.where == entry.file.where and _is_recent(entry.file):
+                    self._kept.unread.append(result.where)
                 faultless = False
             elif result.reason and not is_secret(result.reason) and (result.doc_id or result.where == entry.file.where):
                 self._keep_stored(entry, result.doc_id)
@@ -288,6 +292,10 @@ class Ingest:
             self._kept.files[entry.folder.key].add(key(entry.file.doc_id))
         else:
             self._kept.families[entry.folder.key].add(key(doc_id))
+
+
+def _is_recent(file: File) -> bool:
+    return file.modified is not None and time.time() - file.modified < _UNFINISHED_FOR_S
 
 
 def _origin(entry: ScannedFile, content: str, wording: str, acl: str) -> Origin:
