@@ -59,3 +59,20 @@ async def test_a_batch_lasts_as_long_as_one_of_its_callers(leaving):
 
 def test_runs_stay_under_their_weight():
     assert list(by_weight([9, 2, 3, 1, 5], int, 5)) == [[9], [2, 3], [1], [5]]
+
+
+async def test_a_batch_waits_for_calls_from_nested_tasks_and_for_no_timer(monkeypatch):
+    batches = []
+
+    async def send(items):
+        batches.append(sorted(items))
+        return items
+
+    async def nested(depth, item):
+        return await asyncio.create_task(nested(depth - 1, item)) if depth else await batcher.submit(item)
+
+    batcher = Batcher(send, quiet_rounds=4)
+    with monkeypatch.context() as patch:
+        patch.setattr(asyncio.get_running_loop(), "call_at", None)
+        assert await asyncio.gather(*(nested(depth, depth) for depth in (0, 3, 6, 30))) == [0, 3, 6, 30]
+    assert batches == [[0, 3, 6], [30]]

@@ -27,7 +27,7 @@ from hopscout.stores.batching import Batcher
 Part = TypeVar("Part")
 
 _RETRIES = 2
-_BATCH_QUIET_S = 0.001  # how long a batch waits for another call; a separate message costs several times as much
+_BATCH_QUIET_ROUNDS = 8  # of the event loop: a turn's calls come from tasks that are nested about this deep
 _GRACE_S = 2  # past the deadline, so that the stage which owns it can end the search in good order
 
 
@@ -63,7 +63,7 @@ class Remote:
         self._timeout_s = timeout_s
         self._grace_s = grace_s
         self._batching = batching
-        self._batcher = Batcher(self._send_batch, _BATCH_QUIET_S)
+        self._batcher = Batcher(self._send_batch, _BATCH_QUIET_ROUNDS)
         self._long_calls = long_calls
         self._probe: asyncio.Task[None] | None = None
         self._probe_began = 0.0

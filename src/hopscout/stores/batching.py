@@ -15,13 +15,13 @@ _MOST_A_BATCH = 64
 class Batcher(Generic[Item, Reply]):
     """Collects items that are submitted at about the same time, and sends those with the same key in one call.
 
-    With `quiet_s`, a batch leaves once nothing has joined it for that long. Without it, a batch leaves at once, with
-    the items of the tasks that were ready to run. A batch is cancelled when all its callers have left.
+    A batch leaves once nothing has joined it for `quiet_rounds` of the event loop, so an idle loop never sleeps on it.
+    With none, it has the items of the tasks that were ready to run. It is cancelled when all its callers have left.
     """
 
-    def __init__(self, send: Callable[[list[Item]], Awaitable[Sequence[Reply]]], quiet_s: float = 0) -> None:
+    def __init__(self, send: Callable[[list[Item]], Awaitable[Sequence[Reply]]], quiet_rounds: int = 0) -> None:
         self._send = send
-        self._quiet_s = quiet_s
+        self._quiet_rounds = quiet_rounds
         self._waiting: dict[Hashable, list[tuple[Item, asyncio.Future[Reply]]]] = {}
         self._under_way: set[asyncio.Task[None]] = set()
 
@@ -35,9 +35,10 @@ class Batcher(Generic[Item, Reply]):
 
     async def _collect(self, key: Hashable) -> None:
         waiting, seen = self._waiting[key], 0
-        while self._quiet_s and seen < len(waiting):
+        while seen < len(waiting):
             seen = len(waiting)
-            await asyncio.sleep(self._quiet_s)
+            for _ in range(self._quiet_rounds):
+                await asyncio.sleep(0)
         del self._waiting[key]
         for batch in slices([pair for pair in waiting if not pair[1].done()], _MOST_A_BATCH):
             self._start(batch)
