@@ -260,7 +260,7 @@ class LoraServer(vllm.Engine):
             raise vllm.Refusal(404, f"The model `{body['model']}` does not exist.")
         assert [body.pop(name) for name in ("logprobs", "top_k", "min_p", "repetition_penalty")] == [0, -1, 0, 1]
         self.used.append((self.loaded[body.pop("model")], body["top_p"]))
-        self.brain = lambda seen: training.move(body["prompt"], body["seed"])
+        self.brain = lambda seen: training.move(seen.request["prompt"], seen.request["seed"])
         reply = await super().complete(body)
         reply["choices"][0]["logprobs"] = {"token_logprobs": [-30.0] * len(reply["choices"][0]["token_ids"])}
         return reply
@@ -284,7 +284,7 @@ class LoraServer(vllm.Engine):
 
 def test_vllm_samples_from_each_steps_adapter_and_the_report_compares_with_the_start(site, reinforced):
     with listening((server := LoraServer()).app()) as url:
-        train = {"sampler": {"urls": [f"{url}/v1"]}, "rl": {"group_size": 8}}
+        train = {"sampler": {"urls": [f"{url}/v1"]}, "rl": {"group_size": 4}}
         settings = site.settings(train=train | {"held_out": 0.25, "seed": 0})
         output, summary = site.train("rl", "on-vllm", settings)
 
