@@ -201,7 +201,7 @@ def test_the_demo_answers_connects_to_loopback_alone_and_leaves_no_process(serve
     output = subprocess.check_output([*strace, *COMMAND, "demo"], cwd=tmp_path, text=True, timeout=400)
 
     assert "Kvitnes, above" in " ".join(output.split()) and "Approved by Ingrid Solbakken" in " ".join(output.split())
-    assert started_in(tmp_path) == []
+    assert started_in(tmp_path) == [] and "ServeController" not in output
     if not strace:
         pytest.skip("strace is not installed, so the demo's connections were not checked")
     addresses = set(re.findall(r'(?:inet_addr\(|AF_INET6, )"([^"]+)"', trace.read_text()))

@@ -1,12 +1,13 @@
 """A private Ray cluster on this machine that serves the application, and connects to nothing else."""
 
 import asyncio
+import io
 import logging
 import math
 import os
 import socket
 from collections.abc import Iterator
-from contextlib import ExitStack, contextmanager
+from contextlib import ExitStack, contextmanager, redirect_stdout
 from pathlib import Path
 from typing import Any
 
@@ -47,6 +48,7 @@ def local_service(settings: Settings, show_logs: bool = True) -> Iterator[str]:
         cleanup.enter_context(_private_environment())
         node = {"num_cpus": _cpus_to_reserve(settings), "resources": _resources_asked_for(settings)}
         metrics_port = settings.observability.metrics_port
+        until_ray_ends = cleanup.enter_context(ExitStack())
         cleanup.enter_context(local_ray(**node, _metrics_export_port=metrics_port, log_to_driver=show_logs))
         from ray import serve  # only now, while the workers start
 
@@ -60,6 +62,8 @@ def local_service(settings: Settings, show_logs: bool = True) -> Iterator[str]:
         logging.getLogger("ray.serve").addFilter(lambda record: record.levelno >= logging.WARNING)
         serve.start(http_options={"host": host, "port": port}, logging_config=quiet)
         cleanup.callback(serve.shutdown)  # it closes the port first, where serve.delete leaves a proxy that answers 404
+        # Serve ends by killing its controller, and Ray prints that as a failure. Logs go to stderr, and still show.
+        cleanup.callback(until_ray_ends.enter_context, redirect_stdout(io.StringIO()))
         try:
             gateway = serve.run(application, name=APPLICATION_NAME)
         except RuntimeError as error:
