@@ -20,7 +20,7 @@ async def test_the_better_match_comes_first(shelf):
 @text_only
 async def test_a_hit_in_a_long_document_has_its_own_place_and_needs_no_whole_layout(shelf, monkeypatch):
     pages = [f"{mark('page', n + 1)}{'tide' if n % 97 == 0 else 'bread'} {n}" for n in range(400)]
-    head = shelf.head('a "long" one.$[0]', *pages, metadata={"tags": ["é", 1.5]}, acl=("crew",))
+    head = shelf.head('a "long" é 🚢.$[0]', *pages, metadata={"tags": ["é", 1.5]}, acl=("crew",))
     spans = tuple((head.text.index("\n", start) + 1, end) for start, end in head.spans)
     head = replace(head, spans=spans, sections=tuple((f'"], [{n}', "\\ 潮\0")[: n % 3] for n in range(400)))
     await shelf.put(head)

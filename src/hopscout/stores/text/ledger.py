@@ -35,11 +35,11 @@ _HEAD_COLUMNS = (
 _HEADS = "heads LEFT JOIN extras USING (generation, doc_id, version)"
 # SQLite picks the chunks' places out of the layout. Reading all of a long document's would be most of a search.
 _CHUNKS = """
-SELECT doc_id, version, title, '[' || metadata || ',' || acl || ',' || (
+SELECT doc_id, version, title, metadata, acl, (
     SELECT json_group_object(
         CAST(value AS TEXT),
         json_array(json_extract(spans, '$[' || value || ']'), json_extract(locations, '$[' || value || ']')))
-    FROM json_each(wanted.value)) || ']'
+    FROM json_each(wanted.value))
 FROM json_each(?) AS wanted CROSS JOIN heads LEFT JOIN extras USING (generation, doc_id, version)
 WHERE generation = ? AND doc_id = wanted.key
 """
@@ -113,14 +113,13 @@ class Ledger:
         for row in rows:
             wanted[row.doc_id].append(row)
         ordinals = {doc_id: [row.ordinal for row in some] for doc_id, some in wanted.items()}
-        for doc_id, version, title, found in self.run(_CHUNKS, json.dumps(ordinals), generation_id):
-            metadata, principals, places = json.loads(found)
-            acl, chunks = None if principals is None else tuple(principals), []
+        for doc_id, version, title, metadata, acl, layout in self.run(_CHUNKS, json.dumps(ordinals), generation_id):
+            shared, places, chunks = (title, json.loads(metadata), _acl(acl)), json.loads(layout), []
             for row in wanted[doc_id]:
                 if row.version == version:
                     (start, end, *section), location = places[str(row.ordinal)]
-                    own = row.ordinal, start, end, row.text, title, metadata, acl, tuple(section), location or {}
-                    chunks.append(Chunk(generation_id, doc_id, version, *own))
+                    fields = row.ordinal, start, end, row.text, *shared, tuple(section), location or {}
+                    chunks.append(Chunk(generation_id, doc_id, version, *fields))
             if chunks:
                 yield chunks
 
